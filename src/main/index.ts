@@ -1,0 +1,4 @@
+export type { Quat, Shape, Transform, Vec3 } from '../geometry/types.js';
+export { nearestPoint } from './nearest-point.js';
+export { createRenderer } from './renderer.js';
+export type * from './types.js';

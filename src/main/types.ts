@@ -1,0 +1,260 @@
+import type { Shape, Transform } from '../geometry/types.js';
+
+export interface RendererOptions {
+  /** How many emitters may exist at one time, one-shots included. Default 1,024; at most 262,144. */
+  maxEmitters?: number;
+  /** How many `connectInput` connections may exist at one time. Default 32; at most 1,024. */
+  maxInputs?: number;
+  /** How many playbacks are mixed at one time. The rest keep their place in time, unheard. Default: no limit. */
+  maxVoices?: number;
+  /** Memory for clips, at 4 bytes per sample of the renderer's rate. Default and most: 1 GiB. */
+  maxClipBytes?: number;
+  /** `'headphones'` adds interaural delay, head shadow and a cue for behind. Default `'stereo'`. */
+  output?: 'stereo' | 'headphones';
+  /** `'left'` is Unity's and Babylon.js's space, where a body faces +Z. Default `'right'`: it faces −Z. */
+  handedness?: 'right' | 'left';
+  /** Default `'auto'`: shared memory where the page has it, and messages elsewhere. */
+  transport?: 'auto' | Transport;
+  /** A self-hosted copy of `volumetric-audio/worklet`, for a Content Security Policy that forbids `blob:`. */
+  workletUrl?: string | URL;
+  /** Makes the node, for a context from another copy of a wrapper such as standardized-audio-context. */
+  // biome-ignore lint/suspicious/noExplicitAny: every wrapper has types of its own for these
+  createNode?: (context: any, name: string, options: any) => unknown;
+}
+
+export interface OfflineRendererOptions extends RendererOptions {
+  /** In hertz. Default 48,000. */
+  sampleRate?: number;
+}
+
+export type Transport = 'shared-memory' | 'messages';
+
+export interface Timing {
+  /** A time on the renderer's `currentTime`, rounded to the nearest frame. Default: now. */
+  at?: number;
+  /** Seconds of linear fade, starting at `at`. */
+  fade?: number;
+}
+
+export interface TransformOptions extends Timing {
+  /** Stay put until `at`, then jump, with no Doppler. What is sounding crosses over in `fade` (0.005). */
+  teleport?: boolean;
+}
+
+/** A transform at `time` seconds after the animation's `at`. */
+export type Keyframe = { time: number } & Transform;
+
+export interface AnimateOptions {
+  at?: number;
+  /** Repeat, with the last keyframe's time as the period. */
+  loop?: boolean;
+  /** Default `'linear'`. */
+  interpolation?: 'linear' | 'smooth';
+}
+
+export interface BodyReading {
+  position: [number, number, number];
+  rotation: [number, number, number, number];
+  scale: [number, number, number];
+}
+
+export interface EmitterReading extends BodyReading {
+  /** In world space. */
+  nearestPoint: [number, number, number];
+  distance: number;
+  inside: boolean;
+  /** The product of the emitter's and its group's gain, and of distance, cone and occlusion. */
+  gain: number;
+  /** From 0, a point, to 1, all around. */
+  width: number;
+  /** Whether it has playbacks, none of which is being mixed. */
+  virtual: boolean;
+}
+
+/** The listener, or an emitter. */
+export interface Body {
+  /**
+   * Without `at`, the body glides to the transform and drops its scheduled motion: call it every frame.
+   * With `at`, it moves linearly and arrives exactly then.
+   * @example renderer.listener.setTransform({ position: camera.position, rotation: camera.quaternion });
+   */
+  setTransform(transform: Transform, options?: TransformOptions): void;
+  /**
+   * Moves the body through keyframes, on the audio thread.
+   * @example lift.animate([{ time: 0, position: [0, 0, 0] }, { time: 4, position: [0, 12, 0] }]);
+   */
+  animate(keyframes: readonly Keyframe[], options?: AnimateOptions): void;
+  /** Holds the pose that the body has at `at`, and drops all motion scheduled after it. */
+  cancelMotion(options?: { at?: number }): void;
+  /** What the audio thread last saw, or `null` before the body's first frame. */
+  read(): BodyReading | null;
+}
+
+/** A model by name, or `[distance, gain]` points, linear between them and level beyond them. */
+export type DistanceModel =
+  | 'inverse'
+  | 'linear'
+  | 'exponential'
+  | 'tapered'
+  | readonly (readonly [distance: number, gain: number])[];
+
+export interface EmitterSettings {
+  /** Default: a point. */
+  shape?: Shape;
+  /** Default 1. */
+  gain?: number;
+  /** Default `'inverse'`. `'tapered'` reaches silence at `maxDistance`, which it needs. */
+  distanceModel?: DistanceModel;
+  /** As in `PannerNode`, measured to the nearest point. Default 1. */
+  refDistance?: number;
+  /** Default 10,000. */
+  maxDistance?: number;
+  /** Default 1. */
+  rolloffFactor?: number;
+  /** How much of the shape's apparent width is heard; 0 pans to the nearest point alone. Default 1. */
+  spread?: number;
+  /** Degrees, about the way the emitter faces. Default 360. */
+  coneInnerAngle?: number;
+  /** Default 360. */
+  coneOuterAngle?: number;
+  /** Default 0. */
+  coneOuterGain?: number;
+  /** 1 is physical, at 343 m/s. Default 0. */
+  doppler?: number;
+  /** 1 is ISO 9613-1 at 20 °C and 50 % humidity. Default 0. */
+  airAbsorption?: number;
+  /** From 0 to 1: quieter and duller. Default 0. */
+  occlusion?: number;
+  /** Level into the reverb send. Default 0. */
+  send?: number;
+  /** Past `maxVoices`, the higher priority keeps its voice. Default 0. */
+  priority?: number;
+}
+
+export type EmitterOptions = Transform & EmitterSettings & { group?: Group };
+
+export interface PlaybackSettings {
+  /** Default 1. */
+  gain?: number;
+  /** Speed and pitch together: above 0, and at most 64. Default 1. */
+  rate?: number;
+}
+
+export interface PlayOptions extends Timing, PlaybackSettings {
+  /** Seconds into the clip. */
+  offset?: number;
+  loop?: boolean;
+  /** Seconds into the clip. Default 0. */
+  loopStart?: number;
+  /** Seconds into the clip. Default, or 0: its end. */
+  loopEnd?: number;
+}
+
+export type OneShotOptions = EmitterOptions & PlayOptions;
+
+/** An `AudioNode`, native or from a wrapper. */
+export interface AudioSource {
+  // biome-ignore lint/suspicious/noExplicitAny: native and wrapped nodes have unrelated types
+  connect(destination: any, output?: number, input?: number): unknown;
+  // biome-ignore lint/suspicious/noExplicitAny: as above
+  disconnect(destination: any, output?: number, input?: number): unknown;
+}
+
+export interface Emitter extends Body {
+  /** Changes settings over `fade` (0.02). */
+  set(settings: EmitterSettings, options?: Timing): void;
+  /** Starts a clip on its exact frame. Several may overlap. */
+  play(clip: Clip, options?: PlayOptions): Playback;
+  /** Sounds a node from this emitter, and returns the function that disconnects it. */
+  connectInput(source: AudioSource): () => void;
+  read(): EmitterReading | null;
+  /** Fades out over 0.005 s, disconnects the inputs, and frees the emitter's place at once. */
+  dispose(): void;
+}
+
+export interface Playback {
+  /** Resolves on finish, stop or disposal. Never rejects. */
+  readonly ended: Promise<void>;
+  /** Fades out over `fade` (0.005), and ends. */
+  stop(options?: Timing): void;
+  /** Changes gain or rate over `fade` (0.02). */
+  set(settings: PlaybackSettings, options?: Timing): void;
+}
+
+/** An `AudioBuffer`, or samples with their rate. */
+export type ClipSource =
+  | { sampleRate: number; numberOfChannels: number; getChannelData(channel: number): Float32Array }
+  | { sampleRate: number; channels: readonly Float32Array[] };
+
+export interface Clip {
+  /** In seconds. */
+  readonly duration: number;
+  /** Frees the memory once the running playbacks have finished. */
+  dispose(): void;
+}
+
+export interface Group {
+  /** Changes the gain of all its emitters over `fade` (0.02). */
+  set(settings: { gain?: number }, options?: Timing): void;
+  /** Stops time for its emitters: playbacks, motion, and what is scheduled for them. */
+  pause(): void;
+  resume(): void;
+  /** Disposes of its emitters too. */
+  dispose(): void;
+}
+
+export interface Stats {
+  emitters: number;
+  mixedVoices: number;
+  virtualVoices: number;
+  /** Calls whose `at` had passed when they reached the audio thread. */
+  lateEvents: number;
+  /** `setTransform` calls that held NaN or Infinity. */
+  ignoredTransforms: number;
+}
+
+/** What the Web Audio renderer and the offline renderer have in common. */
+export interface BaseRenderer {
+  readonly listener: Body;
+  /** In seconds: the clock of every `at`. */
+  readonly currentTime: number;
+  readonly sampleRate: number;
+  readonly transport: Transport;
+  readonly stats: Stats;
+  /** @example renderer.createEmitter({ shape: { type: 'sphere', radius: 2 }, position: [0, 0, -5] }); */
+  createEmitter(options?: EmitterOptions): Emitter;
+  /** Plays a clip from an emitter that disposes of itself afterwards. */
+  playOneShot(clip: Clip, options?: OneShotOptions): Playback;
+  createGroup(): Group;
+  /** Copies audio into the engine, converting its rate. Leave the samples unchanged until it resolves. */
+  createClip(audio: ClipSource): Promise<Clip>;
+  /** Resolves once the audio side holds every change so far. Await it before `startRendering()`. */
+  flush(): Promise<void>;
+  /** Ends everything, and leaves the context open. */
+  dispose(): void;
+}
+
+export interface OfflineRenderer extends BaseRenderer {
+  /**
+   * Renders the next `round(seconds × sampleRate)` frames as `[left, right]`,
+   * or with `send` as `[left, right, send]`.
+   */
+  render(seconds: number, options?: { send?: boolean }): Float32Array<ArrayBuffer>[];
+}
+
+/** An `AudioContext` or `OfflineAudioContext`, native or from standardized-audio-context. */
+export interface AudioContextLike {
+  readonly currentTime: number;
+  readonly sampleRate: number;
+  readonly state: string;
+  readonly destination: unknown;
+}
+
+export interface Renderer extends BaseRenderer {
+  /** Output 0 is the stereo mix, and output 1 the mono reverb send. */
+  readonly node: AudioWorkletNode;
+  /** Called once if the context closes or the processor fails. Without it, the error goes to the console. */
+  onerror: ((error: Error) => void) | null;
+  /** Connects the stereo mix to a node of the same context, and returns that node. */
+  connect<Destination extends object>(destination: Destination): Destination;
+}
