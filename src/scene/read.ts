@@ -1,0 +1,90 @@
+/** Finds and reads the files that a scene names: by `fetch`, or from disk in Node. */
+
+export interface Download {
+  /** Where it was found, after any redirect. */
+  url: URL;
+  bytes: Uint8Array;
+}
+
+/** Asked for at run time, so that bundlers see no import of Node's modules. */
+function node() {
+  if (!globalThis.process?.getBuiltinModule) return undefined;
+  return { fs: process.getBuiltinModule('node:fs'), url: process.getBuiltinModule('node:url') };
+}
+
+/** One letter before a colon is a Windows drive. */
+const HAS_SCHEME = /^[a-z][a-z\d+.-]+:/i;
+
+/** What relative URLs start from: `given`, itself relative to the page or the working directory. */
+export function toBase(given: string | URL = ''): URL {
+  const page = globalThis.document?.baseURI ?? globalThis.location?.href;
+  const paths = node()?.url;
+  if (page || !paths || HAS_SCHEME.test(String(given))) return new URL(given, page);
+  return paths.pathToFileURL(String(given) || './');
+}
+
+/** The places that a reference may mean, the likeliest first. People write file names where URLs are asked for. */
+export function locate(reference: string, base: URL): URL[] {
+  const escaped = reference.replace(/#|%(?![\da-f]{2})/gi, encodeURIComponent).replace(/^[a-z]:[\\/]/i, 'file:///$&');
+  const url = new URL(escaped, HAS_SCHEME.test(escaped) ? undefined : base);
+  if (url.protocol !== 'file:') return [url];
+  if (HAS_SCHEME.test(reference)) return [url];
+  // macOS writes accents in file names apart from their letters, and editors together.
+  const names = [reference, reference.normalize('NFC'), reference.normalize('NFD')];
+  const literal = (name: string): URL =>
+    new URL(name.replace(/[%#?\s]/g, encodeURIComponent).replace(/^[a-z]:[\\/]/i, 'file:///$&'), base);
+  return [...names.map(literal), url];
+}
+
+export async function read(places: URL[], maxBytes: number, signal?: AbortSignal): Promise<Download> {
+  return places[0].protocol === 'file:' ? readFile(places, maxBytes, signal) : download(places[0], maxBytes, signal);
+}
+
+function tooLarge(name: string, maxBytes: number): RangeError {
+  return new RangeError(`${name} is larger than the limit of ${maxBytes / 1024 / 1024} MiB`);
+}
+
+/** The first of the places that exists. */
+export function findFile(places: URL[]): URL | undefined {
+  return places.find((place) => node()?.fs.existsSync(place));
+}
+
+async function readFile(places: URL[], maxBytes: number, signal?: AbortSignal): Promise<Download> {
+  const system = node();
+  if (!system) throw new Error(`a page cannot read ${places[0]}; serve the file over HTTP`);
+  const url = findFile(places);
+  const path = system.url.fileURLToPath(url ?? places[0]);
+  if (!url) throw new Error(`there is no file ${path}`);
+  const stats = await system.fs.promises.stat(url);
+  if (!stats.isFile()) throw new Error(`${path} is ${stats.isDirectory() ? 'a directory, ' : ''}not a regular file`);
+  if (stats.size > maxBytes) throw tooLarge(path, maxBytes);
+  const { buffer, byteOffset, length } = await system.fs.promises.readFile(url, { signal });
+  // A plain view: the decoders count on `slice` to copy, which a Buffer's does not.
+  return { url, bytes: new Uint8Array(buffer, byteOffset, length) };
+}
+
+async function download(url: URL, maxBytes: number, signal?: AbortSignal): Promise<Download> {
+  const name = url.href.slice(0, 200);
+  const fail = (cause: Error): never => {
+    signal?.throwIfAborted();
+    const reason = cause.cause instanceof Error ? cause.cause.message : cause.message;
+    throw new Error(`could not fetch ${name} (${reason}); check the address, the network and CORS`, { cause });
+  };
+  const response = await fetch(url, { signal }).catch(fail);
+  const reader = response.body?.getReader();
+  try {
+    if (!response.ok) throw new Error(`${name} answered ${response.status} ${response.statusText}`.trim());
+    if (Number(response.headers.get('content-length')) > maxBytes) throw tooLarge(name, maxBytes);
+    const chunks: Uint8Array<ArrayBuffer>[] = [];
+    for (let size = 0; ; ) {
+      const chunk = (await reader?.read().catch(fail))?.value;
+      if (!chunk) break;
+      size += chunk.length;
+      if (size > maxBytes) throw tooLarge(name, maxBytes);
+      chunks.push(chunk);
+    }
+    return { url: new URL(response.url || url), bytes: new Uint8Array(await new Blob(chunks).arrayBuffer()) };
+  } finally {
+    reader?.cancel().catch(() => {});
+  }
+}

@@ -1,0 +1,54 @@
+/** Turns the timed parts of a scene into calls of the API. `start` is the scene's time 0 on the renderer's clock. */
+
+import type { Transform } from '../geometry/types.js';
+import type { Body, Timing } from '../main/types.js';
+import { within } from './blame.js';
+import type { SceneBody } from './types.js';
+
+interface Call {
+  place: string;
+  at: number;
+  make(): void;
+}
+
+/** In order of time and not of the file, since a call may replace what was scheduled after it. */
+function makeInOrder(calls: Call[]): void {
+  for (const { place, make } of calls.sort((a, b) => a.at - b.at)) within(place, make);
+}
+
+export function scheduleChanges<Settings>(
+  place: string,
+  target: { set(settings: Settings, timing: Timing): void },
+  changes: readonly (Settings & Timing)[] | undefined,
+  start: number,
+): void {
+  makeInOrder(
+    (changes ?? []).map(({ at = 0, fade, ...settings }, index) => ({
+      place: `${place}.changes[${index}]`,
+      at,
+      make: () => target.set(settings as Settings, { at: start + at, fade }),
+    })),
+  );
+}
+
+export function scheduleMotion(place: string, body: Body, motion: SceneBody, start: number): void {
+  const transforms = (motion.transforms ?? []).map(({ at, teleport, fade, ...transform }, index) => ({
+    place: `${place}.transforms[${index}]`,
+    at,
+    make: () => body.setTransform(transform, { at: start + at, teleport, fade }),
+  }));
+  const animations = (motion.animations ?? []).map(({ at = 0, keyframes, ...options }, index) => ({
+    place: `${place}.animations[${index}]`,
+    at,
+    make: () => body.animate(keyframes, { ...options, at: start + at }),
+  }));
+  makeInOrder([...transforms, ...animations]);
+}
+
+/** Takes over a body that may be in use: drops its motion from `start`, and jumps to the scene's first pose. */
+export function takeOver(place: string, body: Body, scene: SceneBody, start: number): void {
+  const { animations, transforms, ...pose } = scene;
+  body.cancelMotion({ at: start });
+  within(place, () => body.setTransform(pose as Transform, { at: start, teleport: true }));
+  scheduleMotion(place, body, scene, start);
+}

@@ -1,0 +1,130 @@
+/** Version 1 of the scene format. Rules that span fields, or need the audio, are left to the renderer. */
+
+import * as v from 'valibot';
+import { MAX_COORDINATE } from '../common/check.js';
+import type { Shape } from '../geometry/types.js';
+import { choice, coordinate, fields, flag, integer, list, named, number, numbers, oneOf, positive } from './fields.js';
+
+const amount = number(0);
+const fraction = number(0, 1);
+const size = number(0, MAX_COORDINATE);
+const angle = number(0, 360);
+const name = v.string('a name');
+
+const xyz = { x: coordinate, y: coordinate, z: coordinate };
+export const vector = v.union([numbers(3, '[x, y, z]'), fields(xyz, {})], 'three numbers, [x, y, z]');
+const QUATERNION = 'a quaternion, [x, y, z, w]';
+const MATRIX = 'a list of 16 numbers';
+const ring = list(numbers(2, 'two numbers, [x, z]'));
+
+const transform = {
+  position: vector,
+  rotation: v.union([numbers(4, QUATERNION), fields({ ...xyz, w: coordinate }, {})], QUATERNION),
+  scale: v.union([coordinate, vector], 'a number or [x, y, z]'),
+  matrix: v.union([numbers(16, MATRIX), fields({ elements: numbers(16, MATRIX) }, {})], MATRIX),
+};
+
+function shapeOf<Type extends Shape['type']>(type: Type, required: v.ObjectEntries, optional: v.ObjectEntries = {}) {
+  return fields({ type: v.literal(type), ...required }, optional);
+}
+
+const shapes = {
+  point: shapeOf('point', {}),
+  line: shapeOf('line', { length: size }),
+  circle: shapeOf('circle', { radius: size }),
+  rect: shapeOf('rect', { width: size, depth: size }),
+  sphere: shapeOf('sphere', { radius: size }),
+  cuboid: shapeOf('cuboid', { width: size, height: size, depth: size }),
+  cylinder: shapeOf('cylinder', { radius: size, height: size }),
+  capsule: shapeOf('capsule', { radius: size, height: size }),
+  path: shapeOf('path', { points: list(vector) }, { radius: size, closed: flag, smooth: flag }),
+  polygon: shapeOf('polygon', { points: ring }, { holes: list(ring), height: size }),
+  mesh: shapeOf('mesh', { positions: list(coordinate) }, { indices: list(integer(0)), solid: flag }),
+  union: shapeOf('union', { parts: list(fields({ shape: v.lazy((): v.GenericSchema => shape) }, transform)) }),
+} satisfies Record<Shape['type'], unknown>;
+
+export const shape: v.GenericSchema = v.variant('type', Object.values(shapes), (issue) =>
+  issue.path ? oneOf(Object.keys(shapes)) : 'an object such as { "type": "sphere", "radius": 1 }',
+);
+
+const DISTANCE_MODELS = ['inverse', 'linear', 'exponential', 'tapered'];
+
+const settings = {
+  shape,
+  gain: amount,
+  distanceModel: v.union(
+    [choice(...DISTANCE_MODELS), list(numbers(2, 'two numbers, [distance, gain]'))],
+    `${oneOf(DISTANCE_MODELS)}, or a list of [distance, gain]`,
+  ),
+  refDistance: amount,
+  maxDistance: positive(),
+  rolloffFactor: amount,
+  spread: fraction,
+  coneInnerAngle: angle,
+  coneOuterAngle: angle,
+  coneOuterGain: fraction,
+  doppler: amount,
+  airAbsorption: amount,
+  occlusion: fraction,
+  send: amount,
+  priority: v.number('a number'),
+};
+
+const timing = { at: amount, fade: amount };
+const playbackSettings = { gain: amount, rate: positive() };
+
+const animation = fields(
+  { keyframes: list(fields({ time: amount }, transform)) },
+  { at: amount, loop: flag, interpolation: choice('linear', 'smooth') },
+);
+
+const body = {
+  ...transform,
+  animations: list(animation),
+  transforms: list(fields({ at: amount }, { ...transform, teleport: flag, fade: amount })),
+};
+
+const playback = fields(
+  { clip: name },
+  {
+    ...timing,
+    ...playbackSettings,
+    offset: amount,
+    loop: flag,
+    loopStart: amount,
+    loopEnd: amount,
+    changes: list(fields({}, { ...timing, ...playbackSettings })),
+    stop: fields({ at: amount }, { fade: amount }),
+  },
+);
+
+const emitter = fields(
+  {},
+  {
+    ...settings,
+    ...body,
+    group: name,
+    playbacks: list(playback),
+    changes: list(fields({}, { ...timing, ...settings })),
+  },
+);
+
+const group = fields({}, { gain: amount, changes: list(fields({}, { ...timing, gain: amount })) });
+
+const URL_OR_FILE = 'a URL or a file name';
+
+export const sceneSchema = fields(
+  { version: v.literal(1, '1, the only version that this release reads') },
+  {
+    $schema: v.string('a URL'),
+    duration: positive(),
+    renderer: fields(
+      {},
+      { output: choice('stereo', 'headphones'), handedness: choice('right', 'left'), maxVoices: integer(1) },
+    ),
+    clips: named(v.pipe(v.string(URL_OR_FILE), v.nonEmpty(URL_OR_FILE)), '{ "hum": "hum.wav" }'),
+    groups: named(group, '{ "machines": { "gain": 0.5 } }'),
+    listener: fields({}, body),
+    emitters: named(emitter, '{ "lift": { "position": [0, 0, -4] } }'),
+  },
+);

@@ -1,0 +1,89 @@
+import type { Transform } from '../geometry/types.js';
+import type {
+  AnimateOptions,
+  Clip,
+  ClipSource,
+  Emitter,
+  EmitterSettings,
+  Group,
+  Keyframe,
+  Playback,
+  PlaybackSettings,
+  PlayOptions,
+  RendererOptions,
+  Timing,
+  TransformOptions,
+} from '../main/types.js';
+
+/** A scene as it stands in a file. Every `at` counts seconds from the start of the scene. */
+export interface Scene {
+  /** For editors: where the JSON Schema is. */
+  $schema?: string;
+  version: 1;
+  /** The seconds that the command renders. `loadScene` stops nothing at this time. */
+  duration?: number;
+  /** For whoever creates the renderer: `createRenderer(context, scene.renderer)`. */
+  renderer?: Pick<RendererOptions, 'output' | 'handedness' | 'maxVoices'>;
+  /** The URL of each clip, absolute or relative to the scene file. */
+  clips?: Record<string, string>;
+  groups?: Record<string, SceneGroup>;
+  listener?: SceneBody;
+  emitters?: Record<string, SceneEmitter>;
+}
+
+export interface SceneGroup {
+  gain?: number;
+  /** Calls of `group.set`. */
+  changes?: readonly ({ gain?: number } & Timing)[];
+}
+
+/** A first pose, and the motion from there. */
+export type SceneBody = Transform & {
+  /** Calls of `animate`. */
+  animations?: readonly ({ keyframes: readonly Keyframe[] } & AnimateOptions)[];
+  /** Calls of `setTransform`. */
+  transforms?: readonly (Transform & TransformOptions & { at: number })[];
+};
+
+export type SceneEmitter = SceneBody &
+  EmitterSettings & {
+    /** A name in `groups`. */
+    group?: string;
+    /** Calls of `emitter.play`. */
+    playbacks?: readonly ScenePlayback[];
+    /** Calls of `emitter.set`. */
+    changes?: readonly (EmitterSettings & Timing)[];
+  };
+
+export interface ScenePlayback extends PlayOptions {
+  /** A name in `clips`. */
+  clip: string;
+  /** Calls of `playback.set`. */
+  changes?: readonly (PlaybackSettings & Timing)[];
+  /** A call of `playback.stop`. */
+  stop?: Timing & { at: number };
+}
+
+export interface LoadSceneOptions {
+  /** What relative URLs start from. Default: the scene's own URL, or else the page or the working directory. */
+  baseUrl?: string | URL;
+  /** When the scene starts, on the renderer's clock. Default: now offline, and 0.1 s from now in a live context. */
+  at?: number;
+  /** Supplies the audio for a URL, as written in the scene. Return `undefined` to have it fetched as usual. */
+  resolveClip?: (url: string) => ClipSource | undefined | Promise<ClipSource | undefined>;
+  /** Abandons the load, leaving the renderer as it was. */
+  signal?: AbortSignal;
+}
+
+/** The handles of a playing scene, by their names in the file. */
+export interface LoadedScene {
+  /** The renderer's time at which the scene starts. */
+  readonly startTime: number;
+  readonly clips: Readonly<Record<string, Clip>>;
+  readonly groups: Readonly<Record<string, Group>>;
+  readonly emitters: Readonly<Record<string, Emitter>>;
+  /** By the name of their emitter, in the file's order. */
+  readonly playbacks: Readonly<Record<string, readonly Playback[]>>;
+  /** Disposes of the scene's emitters, groups and clips. The listener is the renderer's, and carries on. */
+  dispose(): void;
+}
