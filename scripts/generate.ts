@@ -1,0 +1,3 @@
+import generate from './generated.js';
+
+await generate();

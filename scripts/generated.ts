@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from './paths.js';
+
+/** Compiles the SIMD kernels and then the worklet that embeds them, each only if its sources changed. */
+export default async function generate(): Promise<void> {
+  await refresh('src/engine/kernels/binary.generated.ts', ['src/engine/kernels/assembly'], async () => {
+    return `export const KERNEL_BYTES: Uint8Array<ArrayBuffer> = new Uint8Array([${await compileKernels()}]);`;
+  });
+  const workletFolders = ['src/common', 'src/geometry', 'src/protocol', 'src/engine', 'src/worklet'];
+  await refresh('src/main/worklet-source.generated.ts', workletFolders, async () => {
+    return `export const WORKLET_SOURCE: string = ${JSON.stringify(await bundleWorklet())};`;
+  });
+}
+
+async function refresh(file: string, folders: string[], make: () => Promise<string>): Promise<void> {
+  const path = join(ROOT, file);
+  const header = `// Made by \`npm run generate\` from sources ${digest([...folders, 'scripts'])}. Do not edit.\n`;
+  if (existsSync(path) && readFileSync(path, 'utf8').startsWith(header)) return;
+  // A rename is atomic, so a test that runs meanwhile never reads half a file.
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, `${header}${await make()}\n`);
+  renameSync(draft, path);
+}
+
+function digest(folders: string[]): string {
+  const hash = createHash('sha256').update(readFileSync(join(ROOT, 'package.json')));
+  for (const folder of folders) {
+    const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' });
+    for (const name of names.filter((name) => name.endsWith('.ts')).sort()) {
+      hash.update(name).update(readFileSync(join(ROOT, folder, name)));
+    }
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+async function compileKernels(): Promise<Uint8Array> {
+  const { main } = await import('assemblyscript/asc');
+  const flags = '-O3 --enable simd --noAssert --uncheckedBehavior always --runtime stub --use abort=';
+  let binary = new Uint8Array();
+  const { error, stderr } = await main(
+    ['src/engine/kernels/assembly/index.ts', '--baseDir', ROOT, '--outFile', 'kernels.wasm', ...flags.split(' ')],
+    {
+      writeFile(_name, contents) {
+        if (typeof contents !== 'string') binary = new Uint8Array(contents);
+      },
+    },
+  );
+  if (error) throw new Error(`The kernels do not compile.\n${stderr}`, { cause: error });
+  const imports = WebAssembly.Module.imports(new WebAssembly.Module(binary)).map(({ name }) => name);
+  if (imports.length > 0) throw new Error(`The kernels must import nothing, but import ${imports.join(', ')}.`);
+  return binary;
+}
+
+/** One script with no import or export: standardized-audio-context wraps its text in a function. */
+async function bundleWorklet(): Promise<string> {
+  const { build } = await import('rolldown');
+  const { output } = await build({
+    input: join(ROOT, 'src/worklet/index.ts'),
+    write: false,
+    // ES2022 keeps class fields as fields, and so each object's layout fixed from its construction.
+    transform: { target: 'es2022' },
+    output: { format: 'iife', minify: true, strict: true },
+  });
+  return output[0].code;
+}

@@ -1,0 +1,23 @@
+import { defineConfig } from 'vitest/config';
+import { SOURCE_ALIASES } from './scripts/paths.js';
+
+const IN_CHROMIUM = ['test/{browser,demo,packaging}/**/*.test.ts'];
+const IN_EVERY_BROWSER = ['test/engines/browsers.test.ts'];
+// Live audio drops out when it must compete for a core, so these files run one at a time, after the others.
+const ALONE = { fileParallelism: false, testTimeout: 180_000, hookTimeout: 600_000, sequence: { groupOrder: 1 } };
+
+export default defineConfig({
+  resolve: { alias: SOURCE_ALIASES },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: 'node', include: ['test/**/*.test.ts'], exclude: [...IN_CHROMIUM, ...IN_EVERY_BROWSER] },
+      },
+      { extends: true, test: { name: 'chromium', include: IN_CHROMIUM, ...ALONE } },
+      { extends: true, test: { name: 'engines', include: IN_EVERY_BROWSER, ...ALONE } },
+    ],
+  },
+});
