@@ -1,0 +1,85 @@
+import {
+  BufferGeometry,
+  type ColorRepresentation,
+  LineBasicMaterial,
+  type LineSegments,
+  Object3D,
+  Points,
+  PointsMaterial,
+  Vector3,
+} from 'three';
+import type { Shape } from '../geometry/types.js';
+import type { Emitter } from '../main/types.js';
+import { outlineOf } from './outline.js';
+
+/** An `EmitterObject`, or a plain emitter with its shape. */
+export interface EmitterHelperTarget {
+  readonly emitter: Emitter;
+  readonly shape: Shape;
+}
+
+/**
+ * Draws an emitter's shape and nearest point where the audio thread has them, scheduled motion included.
+ * @example scene.add(new EmitterHelper(river));
+ */
+export class EmitterHelper extends Object3D {
+  override readonly type = 'EmitterHelper';
+  /** The dot, in world space. */
+  readonly nearestPoint: Points<BufferGeometry, PointsMaterial>;
+  /** Holds the wireframe, in world space. */
+  readonly outline = new Object3D();
+  readonly #target: EmitterHelperTarget;
+  readonly #material: LineBasicMaterial;
+  #drawn?: Shape;
+
+  constructor(target: EmitterHelperTarget, color: ColorRepresentation = 0xffcc00) {
+    super();
+    this.#target = target;
+    this.#material = new LineBasicMaterial({ color, toneMapped: false });
+    this.nearestPoint = new Points(
+      new BufferGeometry().setFromPoints([new Vector3()]),
+      new PointsMaterial({ color, size: 10, sizeAttenuation: false, depthTest: false, toneMapped: false }),
+    );
+    this.nearestPoint.renderOrder = 1;
+    // Readings are in world space, whatever the parent.
+    this.matrixWorldAutoUpdate = false;
+    this.add(this.outline, this.nearestPoint);
+  }
+
+  override updateMatrixWorld(force?: boolean): void {
+    const { emitter, shape } = this.#target;
+    if (shape !== this.#drawn) {
+      this.#clearOutline();
+      this.outline.add(outlineOf(shape, this.#material));
+      this.#drawn = shape;
+    }
+    const reading = emitter.read();
+    this.outline.visible = this.nearestPoint.visible = reading !== null;
+    if (reading) {
+      this.outline.position.fromArray(reading.position);
+      this.outline.quaternion.fromArray(reading.rotation);
+      this.outline.scale.fromArray(reading.scale);
+      this.nearestPoint.position.fromArray(reading.nearestPoint);
+    }
+    super.updateMatrixWorld(force);
+  }
+
+  /** Another helper for the same emitter. */
+  override clone(): this {
+    return new EmitterHelper(this.#target, this.#material.color).copy(this, false) as this;
+  }
+
+  /** Frees the GPU's copies, and leaves the emitter alone. */
+  override dispose(): void {
+    this.#clearOutline();
+    this.#material.dispose();
+    this.nearestPoint.geometry.dispose();
+    this.nearestPoint.material.dispose();
+    this.dispatchEvent({ type: 'dispose' });
+  }
+
+  #clearOutline(): void {
+    this.outline.traverse((part) => (part as Partial<LineSegments>).geometry?.dispose());
+    this.outline.clear();
+  }
+}

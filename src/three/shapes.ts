@@ -1,0 +1,169 @@
+/** Shapes from three.js geometries and curves. */
+
+import {
+  BoxGeometry,
+  type BufferGeometry,
+  CapsuleGeometry,
+  CircleGeometry,
+  ConeGeometry,
+  type Curve,
+  CylinderGeometry,
+  PlaneGeometry,
+  SphereGeometry,
+  type Vector2,
+  type Vector3,
+} from 'three';
+import { checkFlag, checkInteger, checkKeys, wrongType } from '../common/check.js';
+import type { Shape } from '../geometry/types.js';
+
+export interface GeometryOptions {
+  /** Whether a mesh has an inside. Default: true for a closed box, sphere, cylinder, cone or capsule. */
+  solid?: boolean;
+}
+
+export interface CurveOptions {
+  /** Default 0. */
+  radius?: number;
+  /** As in `curve.getPoints`. Default 128, or 12 for each control point if that is more. */
+  divisions?: number;
+  /** Default: as the curve is. */
+  closed?: boolean;
+}
+
+type Parameters = Record<string, number>;
+
+interface Primitive {
+  /** Takes the values of `geometry.parameters`, in their order. */
+  Geometry: new (
+    ...values: never[]
+  ) => BufferGeometry;
+  /** Whether it encloses a volume. */
+  closed(parameters: Parameters): boolean;
+  /** The basic shape, if there is one with these parameters. */
+  shape(parameters: Parameters): Shape | false;
+}
+
+/** With fewer sides than this, a round primitive is meant as a prism or a polygon. */
+const ROUND_SIDES = 8;
+const { abs } = Math;
+
+const covers = (angle: number, whole: number): boolean => abs(angle) > whole - 0.01;
+const isCapped = (p: Parameters): boolean => !p.openEnded && covers(p.thetaLength, 2 * Math.PI);
+const isBall = (p: Parameters): boolean =>
+  covers(p.phiLength, 2 * Math.PI) && p.thetaStart === 0 && covers(p.thetaLength, Math.PI);
+
+/** Flat shapes lie in XZ here, and in XY in three.js. */
+const upright = (shape: Shape): Shape => ({ type: 'union', parts: [{ shape, rotation: [1, 0, 0, 1] }] });
+
+const PRIMITIVES: Record<string, Primitive | undefined> = {
+  BoxGeometry: {
+    Geometry: BoxGeometry,
+    closed: () => true,
+    shape: (p) => ({ type: 'cuboid', width: abs(p.width), height: abs(p.height), depth: abs(p.depth) }),
+  },
+  SphereGeometry: {
+    Geometry: SphereGeometry,
+    closed: isBall,
+    shape: (p) =>
+      isBall(p) &&
+      Math.min(p.widthSegments, 2 * p.heightSegments) >= ROUND_SIDES && { type: 'sphere', radius: abs(p.radius) },
+  },
+  CylinderGeometry: {
+    Geometry: CylinderGeometry,
+    closed: isCapped,
+    shape: (p) =>
+      isCapped(p) &&
+      p.radiusTop === p.radiusBottom &&
+      p.radialSegments >= ROUND_SIDES && { type: 'cylinder', radius: abs(p.radiusTop), height: abs(p.height) },
+  },
+  ConeGeometry: { Geometry: ConeGeometry, closed: isCapped, shape: () => false },
+  CapsuleGeometry: {
+    Geometry: CapsuleGeometry,
+    closed: () => true,
+    // Older releases of three.js call the height `length`.
+    shape: (p) =>
+      p.radialSegments >= ROUND_SIDES && {
+        type: 'capsule',
+        radius: abs(p.radius),
+        height: Math.max(0, p.height ?? p.length),
+      },
+  },
+  PlaneGeometry: {
+    Geometry: PlaneGeometry,
+    closed: () => false,
+    shape: (p) => upright({ type: 'rect', width: abs(p.width), depth: abs(p.height) }),
+  },
+  CircleGeometry: {
+    Geometry: CircleGeometry,
+    closed: () => false,
+    shape: (p) =>
+      covers(p.thetaLength, 2 * Math.PI) &&
+      p.segments >= ROUND_SIDES &&
+      upright({ type: 'circle', radius: abs(p.radius) }),
+  },
+};
+
+/**
+ * A basic shape for a whole, unedited primitive, and a mesh of the drawn triangles for anything else.
+ * @example mesh.add(new EmitterObject(renderer, { shape: shapeFromGeometry(mesh.geometry) }));
+ */
+export function shapeFromGeometry(geometry: BufferGeometry, options: GeometryOptions = {}): Shape {
+  if (!geometry?.isBufferGeometry || !(geometry.attributes.position?.itemSize >= 3)) {
+    throw wrongType('geometry', geometry, "a BufferGeometry with 3D positions, such as a mesh's .geometry");
+  }
+  checkKeys('options', options, ['solid']);
+  checkFlag('options.solid', options.solid);
+  const triangles = trianglesOf(geometry);
+  const { parameters } = geometry as { parameters?: Parameters };
+  const primitive = PRIMITIVES[geometry.type];
+  if (!primitive || !parameters) return { type: 'mesh', ...triangles, solid: options.solid ?? false };
+
+  // `parameters` outlive translate(), rotateX() and edits, so only the triangles tell.
+  const pristine = trianglesOf(new primitive.Geometry(...(Object.values(parameters) as never[])));
+  const whole = isSame(triangles.indices, pristine.indices);
+  const closed = whole && primitive.closed(parameters);
+  const hollowed = closed && options.solid === false;
+  const basic = whole && !hollowed && isSame(triangles.positions, pristine.positions) && primitive.shape(parameters);
+  return basic || { type: 'mesh', ...triangles, solid: options.solid ?? closed };
+}
+
+function trianglesOf({ attributes, index, drawRange }: BufferGeometry): {
+  positions: Float32Array;
+  indices: Uint32Array;
+} {
+  // The getters see through interleaved, normalized and half-float attributes.
+  const { position } = attributes;
+  const positions = new Float32Array(3 * position.count);
+  for (let i = 0; i < position.count; i++) {
+    positions[3 * i] = position.getX(i);
+    positions[3 * i + 1] = position.getY(i);
+    positions[3 * i + 2] = position.getZ(i);
+  }
+  const { start } = drawRange;
+  const count = Math.max(0, Math.min(drawRange.count, (index ?? position).count - start));
+  const indices = new Uint32Array(count - (count % 3)).map((_, i) => (index ? index.getX(start + i) : start + i));
+  return { positions, indices };
+}
+
+function isSame(a: Float32Array | Uint32Array, b: ArrayLike<number>): boolean {
+  return a.length === b.length && a.every((value, i) => value === b[i]);
+}
+
+/**
+ * A path along a curve. A 2D curve lies in XY, as three.js draws it.
+ * @example shapeFromCurve(new CatmullRomCurve3(bends), { radius: 1.5 });
+ */
+export function shapeFromCurve(curve: Curve<Vector3> | Curve<Vector2>, options: CurveOptions = {}): Shape {
+  if (typeof curve?.getPoints !== 'function') throw wrongType('curve', curve, 'a three.js Curve');
+  checkKeys('options', options, ['radius', 'divisions', 'closed']);
+  const spline = curve as { points?: unknown[]; closed?: boolean };
+  const {
+    radius = 0,
+    divisions = Math.min(Math.max(128, 12 * (spline.points?.length ?? 0)), 100_000),
+    closed = spline.closed === true,
+  } = options;
+  const points = curve
+    .getPoints(checkInteger('options.divisions', divisions, 1, 100_000))
+    .map((point) => [point.x, point.y, 'z' in point ? point.z : 0]);
+  return { type: 'path', points, radius, closed };
+}
