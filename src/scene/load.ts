@@ -16,7 +16,7 @@ const MAX_AUDIO_FILE_BYTES = 1024 * 1024 * 1024;
 const CLIPS_AT_ONCE = 4;
 
 /**
- * Loads a scene, or the scene file at a URL or path, and starts all of it on one frame.
+ * Loads a scene, its JSON text, or the scene file at a URL or path, and starts all of it on one frame.
  * If it rejects, the renderer is as it was.
  * @example const { emitters, dispose } = await loadScene(renderer, 'levels/harbour.json');
  */
@@ -28,12 +28,22 @@ export async function loadScene(
   checkKeys('options', options, ['baseUrl', 'at', 'resolveClip', 'signal']);
   if (options.at !== undefined) checkNumber('at', options.at, 0);
   const base = toBase(options.baseUrl);
-  if (typeof source !== 'string' && !(source instanceof URL)) {
+  const isLocation = typeof source === 'string' ? !/^\s*\{/.test(source) : source instanceof URL;
+  if (!isLocation) {
     return new SceneLoader(renderer, parseScene(source), base, options).load();
   }
-  const file = await read(locate(String(source), base), MAX_SCENE_BYTES, options.signal);
-  const scene = within(String(source), () => parseScene(file.bytes));
-  return new SceneLoader(renderer, scene, options.baseUrl === undefined ? file.url : base, options).load();
+  const { scene, url } = await readScene(String(source), locate(String(source), base), options.signal);
+  return new SceneLoader(renderer, scene, options.baseUrl === undefined ? url : base, options).load();
+}
+
+/** `name` is what errors call the file. */
+export async function readScene(
+  name: string,
+  places: URL[],
+  signal?: AbortSignal,
+): Promise<{ scene: Scene; url: URL }> {
+  const { url, bytes } = await read(places, MAX_SCENE_BYTES, signal);
+  return { scene: within(name, () => parseScene(bytes)), url };
 }
 
 class SceneLoader {

@@ -1,0 +1,71 @@
+import { pathToFileURL } from 'node:url';
+import type { OfflineRenderer } from '../main/types.js';
+import { createOfflineRenderer } from '../offline/index.js';
+import { blame } from '../scene/blame.js';
+import { loadScene, type Scene } from '../scene/index.js';
+import { readScene } from '../scene/load.js';
+import { findFile, locate } from '../scene/read.js';
+import type { RenderRequest } from './arguments.js';
+import { checkOutput, writeOutput } from './output.js';
+import { Meter, Progress } from './report.js';
+import { wavHeader, wavSamples } from './wav.js';
+
+const BLOCK_FRAMES = 8192;
+
+export async function renderFile(request: RenderRequest): Promise<void> {
+  const { out, sampleRate, bitDepth, quiet } = request;
+  const { scene, url } = await readScene(request.scene, [pathToFileURL(request.scene)]);
+  const duration = request.duration ?? scene.duration;
+  if (duration === undefined) throw new Error(`${request.scene} has no "duration"; add one, or pass --duration`);
+  const frames = Math.round(duration * sampleRate);
+  if (frames === 0) throw new RangeError(`a duration of ${duration} s is less than one frame`);
+  const header = wavHeader({ sampleRate, channels: 2, bitDepth }, frames);
+  checkOutput(out, [url, ...clipFiles(scene, url)]);
+
+  const renderer = await startScene(scene, url, request).catch((error: unknown) => {
+    throw blame(request.scene, error);
+  });
+  const meter = new Meter();
+  const progress = new Progress(process.stderr.isTTY && !quiet);
+  function* content(): Generator<Buffer> {
+    yield header;
+    for (let done = 0; done < frames; done += BLOCK_FRAMES) {
+      progress.show(done / frames);
+      const block = renderer.render(Math.min(BLOCK_FRAMES, frames - done) / sampleRate);
+      meter.measure(block, done);
+      yield wavSamples(block, bitDepth);
+    }
+  }
+  try {
+    await writeOutput(out, content());
+  } finally {
+    progress.clear();
+    renderer.dispose();
+  }
+
+  if (!quiet) console.error(`Wrote ${out}: ${duration} s, ${sampleRate} Hz, ${bitDepth} bits, ${meter.describePeak()}`);
+  const warning = meter.warning(sampleRate, bitDepth);
+  if (warning) console.error(`warning: ${warning}`);
+}
+
+function clipFiles(scene: Scene, base: URL): URL[] {
+  return Object.values(scene.clips ?? {}).flatMap((reference) => {
+    try {
+      return findFile(locate(reference, base)) ?? [];
+    } catch {
+      // Not a URL: loading will say so, with the name of the clip.
+      return [];
+    }
+  });
+}
+
+async function startScene(scene: Scene, baseUrl: URL, { sampleRate, mode }: RenderRequest): Promise<OfflineRenderer> {
+  const renderer = await createOfflineRenderer({
+    ...scene.renderer,
+    sampleRate,
+    output: mode ?? scene.renderer?.output,
+    maxEmitters: Math.max(1, Object.keys(scene.emitters ?? {}).length),
+  });
+  await loadScene(renderer, scene, { baseUrl });
+  return renderer;
+}

@@ -1,0 +1,56 @@
+/** What the command says on standard error. */
+
+import type { BitDepth } from './wav.js';
+
+/** One line that rewrites itself, on a terminal only. */
+export class Progress {
+  private shown = -1;
+
+  constructor(private readonly enabled: boolean) {}
+
+  show(fraction: number): void {
+    const percent = Math.floor(fraction * 100);
+    if (!this.enabled || percent === this.shown) return;
+    this.shown = percent;
+    process.stderr.write(`\rRendering [${'#'.repeat(percent / 4).padEnd(25)}] ${percent}%`);
+  }
+
+  clear(): void {
+    if (this.shown >= 0) process.stderr.write('\r\x1b[K');
+  }
+}
+
+export class Meter {
+  private peak = 0;
+  private overs = 0;
+  private firstOver = Infinity;
+
+  /** `start` is the block's first frame. */
+  measure(block: Float32Array[], start: number): void {
+    for (const samples of block) {
+      for (let frame = 0; frame < samples.length; frame++) {
+        const level = Math.abs(samples[frame]);
+        if (level > this.peak) this.peak = level;
+        if (level <= 1) continue;
+        this.overs++;
+        this.firstOver = Math.min(this.firstOver, start + frame);
+      }
+    }
+  }
+
+  describePeak(): string {
+    if (this.peak === 0) return 'silent';
+    return `peak ${this.peak > 1 ? '+' : ''}${(20 * Math.log10(this.peak)).toFixed(1)} dBFS`;
+  }
+
+  warning(sampleRate: number, bitDepth: BitDepth): string | undefined {
+    if (this.peak === 0) return 'the output is silent; check the playbacks, the gains and the distances';
+    if (this.overs === 0) return undefined;
+    const fate = bitDepth === 32 ? 'are past full scale and will clip when played' : 'clipped';
+    const first = (this.firstOver / sampleRate).toFixed(3);
+    // Rounded down to two digits, so that following the advice is enough.
+    const step = 10 ** (Math.floor(-Math.log10(this.peak)) - 1);
+    const factor = (Math.floor(1 / this.peak / step) * step).toPrecision(2);
+    return `${this.overs} samples ${fate}, the first at ${first} s (${this.describePeak()}); multiply the gains by ${factor}`;
+  }
+}
