@@ -30,9 +30,8 @@ await build({
 });
 chmodSync(join(dist, 'cli.js'), 0o755);
 
-const declarations = '--noEmit false --noCheck --declaration --emitDeclarationOnly --outDir dist/types';
-execSync(`npx --no -- tsc -p tsconfig/main.json ${declarations}`, { cwd: ROOT, stdio: 'inherit' });
+execSync('npx --no -- tsc -p tsconfig/declarations.json', { cwd: ROOT, stdio: 'inherit' });
 
 writeFileSync(join(dist, 'worklet.js'), WORKLET_SOURCE);
 writeFileSync(join(dist, 'types/worklet.d.ts'), 'export {};\n');
-writeFileSync(join(dist, 'scene.schema.json'), `${JSON.stringify(sceneJsonSchema, null, 2)}\n`);
+writeFileSync(join(dist, 'scene.schema.json'), `${JSON.stringify(sceneJsonSchema(), null, 2)}\n`);

@@ -1,0 +1,55 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { BROWSERS, openDriverless } from '../support/browser.js';
+import { hashOffline } from './render.js';
+import { OUTPUTS } from './scene.js';
+
+const TRANSPORTS = ['shared-memory', 'messages'];
+const pages = {};
+
+beforeAll(async () => {
+  for (const browser of BROWSERS) pages[browser] = await openDriverless(browser, 'test/engines/render.ts');
+});
+afterAll(() => Promise.all(Object.values(pages).map((page) => page.close())));
+
+describe.each(OUTPUTS)('the scene in %s', (output) => {
+  async function expectBitsOfNode(browser, { transport, cued = false, blockSize = 128, handedness = 'right' }) {
+    const take = { options: { output, transport, handedness }, cued };
+    const hash = await hashOffline(take);
+    expect(await pages[browser].run('hashWorklet', take, blockSize)).toEqual({ hash, transport, blockSize });
+  }
+
+  describe.each(TRANSPORTS)('through the worklet over %s has the bits of Node', (transport) => {
+    test.each(BROWSERS)('in %s', (browser) => expectBitsOfNode(browser, { transport }));
+
+    test.each(BROWSERS)('in %s, left-handed', (browser) =>
+      expectBitsOfNode(browser, { transport, handedness: 'left' }),
+    );
+
+    // Only Chromium honours renderSizeHint.
+    test.each([1, 64, 192, 2048])('in chromium, in blocks of %i frames', (blockSize) => {
+      return expectBitsOfNode('chromium', { transport, blockSize });
+    });
+
+    // Only Chromium can suspend an OfflineAudioContext.
+    test.each([128, 2048])('in chromium, with calls between blocks of %i frames', (blockSize) => {
+      return expectBitsOfNode('chromium', { transport, blockSize, cued: true });
+    });
+  });
+
+  test.each(BROWSERS)(
+    'from the offline renderer in %s, with calls along the way, has the bits of Node',
+    async (browser) => {
+      const take = { options: { output }, cued: true };
+      expect(await pages[browser].run('hashOffline', take, [1, 500, 77])).toBe(await hashOffline(take));
+    },
+  );
+
+  test('with live inputs, which Node lacks, has the same bits in every browser and block size', async () => {
+    const take = { options: { output }, inputs: true };
+    const { hash } = await pages.chromium.run('hashWorklet', take);
+    expect(hash).not.toBe(await hashOffline(take));
+    expect(await pages.chromium.run('hashWorklet', take, 192)).toMatchObject({ hash });
+    expect(await pages.firefox.run('hashWorklet', take)).toMatchObject({ hash });
+    expect(await pages.webkit.run('hashWorklet', take)).toMatchObject({ hash });
+  });
+});

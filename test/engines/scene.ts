@@ -1,0 +1,145 @@
+// One scene that uses every feature. Its signals and poses need arithmetic only, so every engine gets the same input.
+import type { BaseRenderer, Clip, EmitterOptions, RendererOptions, Shape } from 'volumetric-audio';
+
+export const SAMPLE_RATE = 48000;
+export const FRAMES = 48 * 2048;
+export const OUTPUTS = ['stereo', 'headphones'] as const;
+/** Fewer than the scene plays, so that voices go virtual and return. */
+export const OPTIONS: RendererOptions = { maxVoices: 22 };
+
+/** A call made while rendering stands still at `frame`. */
+export interface Cue {
+  frame: number;
+  act(): void;
+}
+
+type Clips = Record<'mono' | 'stereo' | 'converted' | 'surround', Clip>;
+type Part = (renderer: BaseRenderer, clips: Clips, cues: Cue[]) => void;
+
+export function noise(length: number, seed: number): Float32Array<ArrayBuffer> {
+  let state = seed;
+  return Float32Array.from({ length }, () => {
+    state = (state * 48271) % 2147483647;
+    return (state / 2147483647 - 0.5) / 4;
+  });
+}
+
+function terrain(cells: number): Shape {
+  const heights = noise((cells + 1) * (cells + 1), 7);
+  const positions = [...heights].flatMap((y, i) => [(i % (cells + 1)) / 2, y * 4, Math.floor(i / (cells + 1)) / 2]);
+  const indices = Array.from({ length: cells * cells }, (_, cell) => cell + Math.floor(cell / cells)).flatMap((i) => {
+    return [i, i + 1, i + cells + 1, i + 1, i + cells + 2, i + cells + 1];
+  });
+  return { type: 'mesh', positions, indices };
+}
+
+// biome-ignore format: one shape a line
+const SHAPES: Shape[] = [
+  { type: 'point' },
+  { type: 'line', length: 9 },
+  { type: 'circle', radius: 2 },
+  { type: 'rect', width: 5, depth: 2 },
+  { type: 'sphere', radius: 1.5 },
+  { type: 'cuboid', width: 4, height: 6, depth: 3 },
+  { type: 'cylinder', radius: 1, height: 4 },
+  { type: 'capsule', radius: 0.7, height: 3 },
+  { type: 'path', points: [[-5, 0, 0], [-2, 1, 3], [1, 0, -2], [6, 0, 1]], radius: 0.4, smooth: true, closed: true },
+  { type: 'polygon', points: [[-4, -4], [4, -4], [4, 4], [0, 1], [-4, 4]], holes: [[[-1, -3], [1, -3], [0, -1]]], height: 1 },
+  terrain(12),
+  { type: 'mesh', positions: [0, 0, 0, 3, 0, 0, 0, 3, 0, 0, 0, 3], indices: [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3], solid: true },
+  { type: 'union', parts: [{ shape: { type: 'sphere', radius: 1 }, position: [-2, 0, 0] }, { shape: { type: 'line', length: 3 }, rotation: [0, 1, 0, 2], scale: 2 }] },
+];
+
+function loop(renderer: BaseRenderer, clip: Clip, options: EmitterOptions) {
+  const emitter = renderer.createEmitter({ priority: 1, ...options });
+  return { emitter, playback: emitter.play(clip, { loop: true }) };
+}
+
+export const PARTS: Record<string, Part> = {
+  shapes(renderer, clips) {
+    for (const [i, shape] of SHAPES.entries()) {
+      loop(renderer, i % 3 ? clips.mono : clips.stereo, { shape, send: i / 20 }).emitter.animate(
+        [
+          { time: 0, position: [i - 6, 1, -4], rotation: [0, 0, 0, 1], scale: 1 },
+          { time: 0.4, position: [0.1, -0.2, i / 10], rotation: [1, i, 2, 3], scale: [2, 0.5, -1.2] },
+          { time: 0.9 + i / 100, position: [i - 6, 1, -4], rotation: [0, 0, 0, 1], scale: 1 },
+        ],
+        { at: i / 1000, loop: true, interpolation: i % 2 ? 'smooth' : 'linear' },
+      );
+    }
+  },
+
+  motion(renderer, clips, cues) {
+    const { emitter } = loop(renderer, clips.converted, { position: [-20, 0, -2], doppler: 1, airAbsorption: 3 });
+    emitter.setTransform({ position: [10, 0, -2] }, { at: 0.7001 });
+    emitter.setTransform({ position: [-3, 2, 4] }, { at: 0.8003, teleport: true, fade: 0.01 });
+    emitter.setTransform({ matrix: [0, 0, -2, 0, 0.1, 1, 0, 0, 1, 0, 0, 0, 5, 0, 1, 1] }, { at: 1.6 });
+    emitter.cancelMotion({ at: 1.3007 });
+    renderer.listener.animate([{ time: 0 }, { time: 1.2, position: [1, 0.5, -1], rotation: [0.2, 3, 0, 1] }]);
+    for (const step of [30, 31, 32, 34]) {
+      const act = () => renderer.listener.setTransform({ position: [step / 30, 0, -1], rotation: [0, step, 0, 9] });
+      cues.push({ frame: step * 2048, act });
+    }
+  },
+
+  settings(renderer, clips) {
+    const cone = { coneInnerAngle: 40, coneOuterAngle: 200, coneOuterGain: 0.2, rotation: [0, 1, 0, 1] };
+    const { emitter } = loop(renderer, clips.surround, { position: [3, 0, -3], shape: SHAPES[4], ...cone });
+    emitter.set({ gain: 1.5, occlusion: 0.7, spread: 0.4 }, { at: 0.1001, fade: 0.2 });
+    emitter.set({ distanceModel: 'exponential', rolloffFactor: 1.3, refDistance: 0.8 }, { at: 0.3502 });
+    emitter.set({ distanceModel: 'linear', maxDistance: 20, rolloffFactor: 0.9, send: 0.6 }, { at: 0.6003 });
+    emitter.set({ distanceModel: 'tapered', maxDistance: 12, shape: SHAPES[8], airAbsorption: 20 }, { at: 0.9004 });
+    // biome-ignore format: a table
+    emitter.set({ distanceModel: [[0, 1], [2, 0.6], [15, 0]], occlusion: 0, doppler: 2 }, { at: 1.2005, fade: 0.1 });
+    emitter.set({ spread: 0, coneInnerAngle: 360, coneOuterAngle: 360, priority: 2 }, { at: 1.6006 });
+  },
+
+  playbacks(renderer, clips, cues) {
+    const emitter = renderer.createEmitter({ position: [-2, 0, 1], shape: SHAPES[1], priority: 1 });
+    const region = { loop: true, loopStart: 0.0101, loopEnd: 0.0873 };
+    const playback = emitter.play(clips.stereo, { at: 0.0503, offset: 0.02, fade: 0.05, rate: 0.77, ...region });
+    playback.set({ rate: 1.9, gain: 0.6 }, { at: 0.5002, fade: 0.3 });
+    playback.stop({ at: 1.4001, fade: 0.08 });
+    emitter.play(clips.converted, { at: 1.1007, loop: true, gain: 0.5 });
+    cues.push({ frame: 40 * 2048, act: () => emitter.dispose() });
+  },
+
+  groups(renderer, clips, cues) {
+    const group = renderer.createGroup();
+    const { emitter } = loop(renderer, clips.mono, { position: [0, 3, 1], group, send: 1 });
+    emitter.setTransform({ position: [4, 0, 0] }, { at: 1.5 });
+    group.set({ gain: 0.3 }, { at: 0.2009, fade: 0.4 });
+    cues.push(
+      { frame: 10 * 2048, act: () => group.pause() },
+      { frame: 15 * 2048, act: () => group.resume() },
+      { frame: 44 * 2048, act: () => group.dispose() },
+    );
+  },
+
+  virtualVoices(renderer, clips) {
+    for (let i = 0; i < 8; i++) {
+      const { emitter } = loop(renderer, clips.mono, { position: [2 + 6 * i, 0, 2], priority: 0 });
+      emitter.setTransform({ position: [6 * i - 44, 0, 2] }, { at: 1.8 });
+      renderer.playOneShot(clips.converted, { at: 0.2003 * i, position: [i - 4, 0, -1], rate: 1 + i / 8, priority: 3 });
+    }
+    const { emitter } = loop(renderer, clips.mono, { position: [1e6, 0, 0] });
+    emitter.setTransform({ position: [1, 0, 0] }, { at: 1.0101, teleport: true });
+  },
+};
+
+/** Schedules the scene, and returns the calls to make along the way, in order. */
+export async function stage(renderer: BaseRenderer, parts = Object.values(PARTS)): Promise<Cue[]> {
+  const clip = (sampleRate: number, channelCount: number, length: number) => {
+    const channels = Array.from({ length: channelCount }, (_, channel) => noise(length, length + 1000 * channel));
+    return renderer.createClip({ sampleRate, channels });
+  };
+  const clips = {
+    mono: await clip(SAMPLE_RATE, 1, 9001),
+    stereo: await clip(SAMPLE_RATE, 2, 7013),
+    converted: await clip(44100, 1, 6007),
+    surround: await clip(96000, 6, 5003),
+  };
+  const cues: Cue[] = [];
+  for (const part of parts) part(renderer, clips, cues);
+  return cues.sort((a, b) => a.frame - b.frame);
+}

@@ -1,0 +1,127 @@
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import decodeWav from '@audio/decode-wav';
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { VERSION } from '../../src/protocol/version.js';
+import { launchChromium, openTab } from '../support/browser.js';
+import { BUNDLERS, servePlain } from './hosts.js';
+import { createProject, pack, run, snapshot, tool } from './project.js';
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'volumetric-audio-package-')));
+const sources = {};
+let browser: Browser;
+
+beforeAll(async () => {
+  sources.git = await snapshot(join(scratch, 'repository'));
+  sources.tarball = await pack(join(scratch, 'repository'));
+  browser = await launchChromium();
+});
+afterAll(async () => {
+  await browser?.close();
+  rmSync(scratch, { recursive: true, force: true });
+});
+
+test('publint has no complaint', async () => {
+  expect(await run(scratch, tool('publint'), 'run', sources.tarball, '--strict')).toContain('All good');
+});
+
+test('arethetypeswrong has no complaint', async () => {
+  const options = ['--profile', 'esm-only', '--format', 'ascii', '--no-definitely-typed'];
+  expect(await run(scratch, tool('attw'), sources.tarball, ...options)).toContain('volumetric-audio/offline');
+});
+
+describe.each(['tarball', 'git'])('installed from %s', (source) => {
+  const project = join(scratch, source);
+  const installed = join(project, 'node_modules/volumetric-audio');
+  const node = (script) => run(project, process.execPath, '--input-type=module', '--eval', script);
+
+  beforeAll(() => createProject(project, sources[source]));
+
+  /** The text of a module and of all that it imports statically, which must be files of the package. */
+  function moduleGraph(file, texts = new Map()) {
+    texts.set(file, readFileSync(file, 'utf8'));
+    for (const [, specifier] of texts.get(file).matchAll(/^(?:import|export)\b(?:.* from)? "(.*)";$/gm)) {
+      expect(specifier).toMatch(/^\./);
+      moduleGraph(join(file, '..', specifier), texts);
+    }
+    return texts;
+  }
+
+  test('the library knows the version of its package', () => {
+    expect(JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8')).version).toBe(VERSION);
+  });
+
+  test('the main entry is at most 50 kB gzipped, with nothing of three.js, the schema or the decoders', () => {
+    const texts = [...moduleGraph(join(installed, 'dist/index.js')).values()];
+    expect(texts.join()).toContain('registerProcessor');
+    expect(texts.join()).not.toMatch(/Object3D|valibot|parseScene|@audio\//);
+    expect(texts.reduce((bytes, text) => bytes + gzipSync(text).length, 0)).toBeLessThanOrEqual(50_000);
+  });
+
+  test('importing it in Node adds no global, prints nothing and leaves nothing running', async () => {
+    const output = await node(`
+      const before = Reflect.ownKeys(globalThis);
+      const names = Object.keys(await import('volumetric-audio'));
+      for (const entry of ['offline', 'worker', 'scene']) await import('volumetric-audio/' + entry);
+      console.log(JSON.stringify({ names, added: Reflect.ownKeys(globalThis).filter((key) => !before.includes(key)).map(String) }));
+    `);
+    expect(JSON.parse(output)).toEqual({ names: ['createRenderer', 'nearestPoint'], added: [] });
+  });
+
+  test("its declarations compile in a strict project, and refuse a shape's missing size", async () => {
+    const code = `
+      import { createRenderer } from 'volumetric-audio';
+      export * from 'volumetric-audio/offline';
+      export * from 'volumetric-audio/scene';
+      export * from 'volumetric-audio/worker';
+      const renderer = await createRenderer(new AudioContext());
+      renderer.createEmitter({ shape: { type: 'sphere', radius: 1 } });
+      // @ts-expect-error
+      renderer.createEmitter({ shape: { type: 'sphere' } });
+    `;
+    writeFileSync(join(project, 'typed.ts'), code);
+    const options = '--strict --noEmit --module nodenext --target es2022'.split(' ');
+    expect(await run(project, tool('tsc'), 'typed.ts', ...options)).toBe('');
+  });
+
+  test('the command renders the example', async () => {
+    const scene = join(installed, 'examples/lift.json');
+    await run(project, 'npx', '--no', '--', 'volumetric-audio', 'render', scene, '-o', 'lift.wav');
+    const { channelData } = await decodeWav(readFileSync(join(project, 'lift.wav')));
+    expect(channelData.map((samples) => samples.some((sample) => sample > 0.01))).toEqual([true, true]);
+  });
+
+  async function visit(site) {
+    onTestFinished(site.close);
+    const { page, errors } = await openTab(browser, 'about:blank');
+    onTestFinished(() => page.close());
+    const scripts = [];
+    page.on('response', (response) => response.request().resourceType() === 'script' && scripts.push(response.text()));
+    await page.goto(site.url);
+    return {
+      /** All in the right ear, at the inverse of 2 m. */
+      async expectSound(call) {
+        expect(await page.evaluate(call)).toEqual([expect.closeTo(0, 3), expect.closeTo(0.5, 3)]);
+        expect(errors).toEqual([]);
+      },
+      hasWrapper: async () =>
+        (await Promise.all(scripts)).join().includes('Missing the native AudioContext constructor'),
+    };
+  }
+
+  test.each(Object.keys(BUNDLERS))('a page sounds under %s, and loads the wrapper only to use it', async (name) => {
+    const { expectSound, hasWrapper } = await visit(await BUNDLERS[name](project));
+    await expectSound('hearNative()');
+    expect(await hasWrapper()).toBe(false);
+    await expectSound('hearWrapped()');
+    expect(await hasWrapper()).toBe(true);
+  });
+
+  test('a page sounds from a plain module script', async () => {
+    const { expectSound } = await visit(await servePlain(project));
+    await expectSound('hearNative()');
+  });
+});
