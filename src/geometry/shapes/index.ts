@@ -1,21 +1,42 @@
+/** The registry of shapes. Preparing and reviving stay apart, so that the worklet bundles only the second. */
+
 import { checkChoice, wrongType } from '../../common/check.js';
 import type { Form } from '../form.js';
 import type { Shape } from '../types.js';
-import { Point } from './point.js';
-import { prepareSizes } from './size.js';
+import { PRIMITIVES, Primitive, type PrimitiveData, type PrimitiveShape, preparePrimitive } from './primitive.js';
+import { prepareUnion, Union, type UnionData } from './union.js';
 
-export type ShapeData = Shape;
+type PartData = PrimitiveData;
 
+/** A checked shape as plain data that can be cloned to another thread. It shares nothing with the caller's. */
+export type ShapeData = PartData | UnionData<PartData>;
+
+/** Checks a shape and builds what it needs, on the caller's thread. */
 export function prepareShape(field: string, shape: Shape): ShapeData {
+  return shape?.type === 'union' ? prepareUnion(field, shape, preparePart) : preparePart(field, shape);
+}
+
+function preparePart(field: string, shape: Shape): PartData {
   if (typeof shape !== 'object' || shape === null) throw wrongType(field, shape, 'an object with a type');
-  checkChoice(`${field}.type`, shape.type, ['point']);
-  return prepareSizes(field, shape, []);
+  checkChoice(`${field}.type`, shape.type, [...Object.keys(PRIMITIVES), 'path', 'polygon', 'mesh', 'union']);
+  switch (shape.type) {
+    default:
+      return preparePrimitive(field, shape as PrimitiveShape);
+  }
 }
 
+/** Makes prepared data answer queries. It copies nothing big, so it suits the audio thread's message handler. */
+export function reviveShape(data: ShapeData): Form {
+  switch (data.type) {
+    case 'primitive':
+      return new Primitive(data);
+    case 'union':
+      return new Union(data.parts.map(reviveShape), data.matrices);
+  }
+}
+
+/** The buffers in `data`, each once, for a transfer list. */
 export function buffersOf(data: ShapeData): ArrayBuffer[] {
-  return Object.values(data).flatMap((value) => (ArrayBuffer.isView(value) ? [value.buffer as ArrayBuffer] : []));
-}
-
-export function reviveShape(_data: ShapeData): Form {
-  return new Point();
+  const values = [data, ...(data.type === 'union' ? data.parts : [])].flatMap((item) => Object.values(item));
+  return [...new Set(values.filter(ArrayBuffer.isView).map((view) => view.buffer as ArrayBuffer))];
 }
