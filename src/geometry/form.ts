@@ -18,6 +18,8 @@ export class Probe {
   /** May be negative or zero on any axis. */
   readonly scale = new Vector(1, 1, 1);
   falloff: Falloff | null = null;
+  /** Whether a tree must prove its nearest point, however long that takes. */
+  exact = false;
 
   readonly nearest = new Vector();
   distance = FLOAT;
@@ -35,6 +37,6 @@ export interface Form {
   readonly costly: boolean;
   /** Sets `nearest` and `distance`, which is exactly 0 inside. */
   findNearest(probe: Probe): void;
-  /** Sets `direction` and `width`. Follows `findNearest` on the same probe, and leaves its answer and `gain` alone. */
+  /** Sets `direction` and `width`. Follows this form's last `findNearest`, and leaves its answer and `gain` alone. */
   findDirection(probe: Probe): void;
 }

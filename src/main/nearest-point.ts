@@ -13,9 +13,10 @@ export function nearestPoint(shape: Shape, transform: Transform, point: Vec3): [
   const { position, rotation, scale } = toPose('transform', transform);
   const world = new Vector();
   requireVector('point', point, world);
-  const form = reviveShape(prepareShape('shape', shape));
+  const form = reviveShape(prepareShape('shape', shape, true));
 
   const probe = new Probe();
+  probe.exact = true;
   probe.scale.copy(scale);
   probe.listener.copy(world);
   probe.listener.add(position, -1);

@@ -73,9 +73,9 @@ export class Primitive implements Form {
     const halfY = Math.abs(core.y * scale.y);
     const halfZ = Math.abs(core.z * scale.z);
     const { x, y, z } = listener;
-    nearest.x = x > halfX ? halfX : x < -halfX ? -halfX : x;
-    nearest.y = y > halfY ? halfY : y < -halfY ? -halfY : y;
-    nearest.z = z > halfZ ? halfZ : z < -halfZ ? -halfZ : z;
+    nearest.x = Math.max(-halfX, Math.min(halfX, x));
+    nearest.y = Math.max(-halfY, Math.min(halfY, y));
+    nearest.z = Math.max(-halfZ, Math.min(halfZ, z));
     if (this.rounded) {
       this.swell(probe);
       return;

@@ -110,6 +110,7 @@ export class Union implements Form {
       listener.copy(probe.listener);
       listener.add(part.pose.position, -1);
       part.pose.rotation.unrotate(listener);
+      part.probe.exact = probe.exact;
       part.form.findNearest(part.probe);
       if (part.probe.distance < best.probe.distance) best = part;
     }
