@@ -1,0 +1,46 @@
+import type { HeapProfiler } from 'node:inspector';
+import { Session } from 'node:inspector/promises';
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { WORKLET_NAME } from './host.js';
+
+setFlagsFromString('--expose-gc');
+const collectGarbage: () => void = runInNewContext('gc');
+
+/** Bytes still in use after a collection: the heap, array buffers and WebAssembly memory. */
+export async function liveBytes(): Promise<number> {
+  for (let pass = 0; pass < 3; pass++) {
+    await setImmediate();
+    collectGarbage();
+  }
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
+}
+
+export const SAMPLING_BYTES = 512;
+export const ELSEWHERE = 'Outside `process()`';
+
+/** Adds what `work` allocates, collected or not, to `tally`: by function under `process()`, and the rest as one. */
+export async function sampleAllocations(tally: Map<string, number>, work: () => Promise<void>): Promise<void> {
+  const inspector = new Session();
+  inspector.connect();
+  await inspector.post('HeapProfiler.startSampling', {
+    samplingInterval: SAMPLING_BYTES,
+    includeObjectsCollectedByMajorGC: true,
+    includeObjectsCollectedByMinorGC: true,
+  } as HeapProfiler.StartSamplingParameterType);
+  await work();
+  const { profile } = await inspector.post('HeapProfiler.stopSampling');
+  inspector.disconnect();
+
+  const visit = ({ callFrame, selfSize, children }: HeapProfiler.SamplingHeapProfileNode, caller: string) => {
+    const { url, functionName, lineNumber, columnNumber } = callFrame;
+    const isWorklet = url === WORKLET_NAME;
+    const isInside = isWorklet && (functionName === 'process' || caller !== ELSEWHERE);
+    const name = isInside ? `\`${functionName}\`, ${url}:${lineNumber + 1}:${columnNumber + 1}` : caller;
+    if (selfSize > 0) tally.set(name, (tally.get(name) ?? 0) + selfSize);
+    for (const child of children) visit(child, name);
+  };
+  visit(profile.head, ELSEWHERE);
+}

@@ -1,0 +1,61 @@
+import { createRenderer, type Renderer, type Stats } from 'volumetric-audio';
+import { playBusyScene, SPARE_EMITTERS } from '../busy.js';
+import { EVERY_STAGE, noise, SAMPLE_RATE, terrain } from '../scene.js';
+import { attachMeter, loadMeter, type Metering, PILOT_PERIOD, PILOT_SCALE } from './meter.js';
+
+export interface Playing {
+  seconds: number;
+  underruns: number;
+  underrunSeconds: number;
+}
+
+export type Progress = Metering & Stats;
+
+let context: AudioContext & { playbackStats?: { underrunEvents: number; underrunDuration: number } };
+let renderer: Renderer;
+let readMeter: () => Promise<Metering>;
+
+async function openContext(latencyHint: AudioContextLatencyCategory): Promise<void> {
+  context = new AudioContext({ sampleRate: SAMPLE_RATE, latencyHint });
+  await context.resume();
+  await loadMeter(context);
+}
+
+export async function startEmpty(latencyHint: AudioContextLatencyCategory): Promise<void> {
+  await openContext(latencyHint);
+  new AudioWorkletNode(context, 'empty').connect(context.destination);
+}
+
+/** The busy scene, and a pilot that has the reverb send to itself. */
+export async function startScene(latencyHint: AudioContextLatencyCategory, voices: number): Promise<void> {
+  await openContext(latencyHint);
+  renderer = await createRenderer(context, { maxEmitters: voices + 8 * SPARE_EMITTERS });
+  renderer.connect(context.destination);
+  readMeter = attachMeter(context, renderer.node);
+  setInterval(await playBusyScene(renderer, voices, { ...EVERY_STAGE, send: 0 }), 16);
+  const sawtooth = new Float32Array(PILOT_PERIOD).map((_, frame) => (frame + 1) / PILOT_SCALE);
+  const pilot = await renderer.createClip({ sampleRate: SAMPLE_RATE, channels: [sawtooth] });
+  renderer.createEmitter({ send: 1, rolloffFactor: 0 }).play(pilot, { loop: true });
+}
+
+/** Five minutes of stereo at another rate, on a mesh of 90,000 triangles. */
+export async function loadLevel(): Promise<void> {
+  const channels = [1, 2].map((seed) => noise(300 * 44_100, seed));
+  const clip = await renderer.createClip({ sampleRate: 44_100, channels });
+  renderer.createEmitter({ shape: terrain(90_000), position: [0, -3, 0] }).play(clip, { loop: true });
+  await renderer.flush();
+}
+
+export function playing(): Playing {
+  const { playbackStats, currentTime } = context;
+  if (!playbackStats) throw new Error('This browser has no AudioContext.playbackStats. Use a newer Chromium.');
+  return {
+    seconds: currentTime,
+    underruns: playbackStats.underrunEvents,
+    underrunSeconds: playbackStats.underrunDuration,
+  };
+}
+
+export async function progress(): Promise<Progress> {
+  return { ...(await readMeter()), ...renderer.stats };
+}
