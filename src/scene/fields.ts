@@ -8,9 +8,14 @@ const OBJECT_WITH = 'an object with the fields ';
 /** Valibot drops these keys from a record without a word. */
 const RESERVED_NAMES = ['__proto__', 'constructor', 'prototype'];
 
-export function number(min: number, max = Number.MAX_VALUE) {
-  const allowed = max < Number.MAX_VALUE ? `a number from ${min} to ${max}` : `a number, ${min} or more`;
+export function number(min: number, max: number) {
+  const allowed = `a number from ${min} to ${max}`;
   return v.pipe(v.number(allowed), v.minValue(min, allowed), v.maxValue(max, allowed));
+}
+
+export function atLeast(min: number) {
+  const allowed = `a number, ${min} or more`;
+  return v.pipe(v.number(allowed), v.minValue(min, allowed));
 }
 
 export function integer(min: number) {

@@ -78,7 +78,10 @@ export function readJson(source: string | Uint8Array): unknown {
       onArrayBegin: (_offset, _length, line, column) => enter([], line, column),
       onObjectEnd: () => open.pop(),
       onArrayEnd: () => open.pop(),
-      onLiteralValue: add,
+      onLiteralValue(value, _offset, _length, line, column) {
+        if (value === Infinity || value === -Infinity) fail(line, column, 'the number is too large');
+        add(value);
+      },
       onObjectProperty(name, _offset, _length, line, column) {
         if (name in open[open.length - 1]) fail(line, column, `${describe(name)} is given twice; remove one`);
         key = name;

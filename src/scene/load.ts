@@ -5,7 +5,7 @@ import { blame, within } from './blame.js';
 import { spell } from './fields.js';
 import { MAX_SCENE_BYTES } from './json.js';
 import { parseScene } from './parse.js';
-import { locate, read, toBase } from './read.js';
+import { locate, locateClip, read, toBase } from './read.js';
 import { scheduleChanges, scheduleMotion, takeOver } from './schedule.js';
 import type { LoadedScene, LoadSceneOptions, Scene, SceneBody } from './types.js';
 
@@ -117,7 +117,7 @@ class SceneLoader {
   private async loadClip(url: string, signal: AbortSignal): Promise<Clip> {
     const supplied = await this.options.resolveClip?.(url);
     if (supplied) return this.renderer.createClip(supplied);
-    const { bytes } = await read(locate(url, this.base), MAX_AUDIO_FILE_BYTES, signal);
+    const { bytes } = await read(locateClip(url, this.base), MAX_AUDIO_FILE_BYTES, signal);
     return this.renderer.createClip(await decodeAudio(bytes, this.context));
   }
 

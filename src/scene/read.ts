@@ -12,7 +12,7 @@ function node() {
   return { fs: process.getBuiltinModule('node:fs'), url: process.getBuiltinModule('node:url') };
 }
 
-/** One letter before a colon is a Windows drive. */
+const DRIVE = /^[a-z]:[\\/]/i;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]+:/i;
 
 /** What relative URLs start from: `given`, itself relative to the page or the working directory. */
@@ -25,15 +25,22 @@ export function toBase(given: string | URL = ''): URL {
 
 /** The places that a reference may mean, the likeliest first. People write file names where URLs are asked for. */
 export function locate(reference: string, base: URL): URL[] {
-  const escaped = reference.replace(/#|%(?![\da-f]{2})/gi, encodeURIComponent).replace(/^[a-z]:[\\/]/i, 'file:///$&');
-  const url = new URL(escaped, HAS_SCHEME.test(escaped) ? undefined : base);
-  if (url.protocol !== 'file:') return [url];
-  if (HAS_SCHEME.test(reference)) return [url];
+  const resolve = (name: string, literal: RegExp): URL =>
+    new URL(name.replace(literal, encodeURIComponent).replace(DRIVE, 'file:///$&'), base);
+  const url = resolve(reference, /#|%(?![\da-f]{2})/gi);
+  if (url.protocol !== 'file:' || HAS_SCHEME.test(reference)) return [url];
   // macOS writes accents in file names apart from their letters, and editors together.
   const names = [reference, reference.normalize('NFC'), reference.normalize('NFD')];
-  const literal = (name: string): URL =>
-    new URL(name.replace(/[%#?\s]/g, encodeURIComponent).replace(/^[a-z]:[\\/]/i, 'file:///$&'), base);
-  return [...names.map(literal), url];
+  return [...names.map((name) => resolve(name, /[%#?\s]/g)), url];
+}
+
+/** As `locate`, for what a scene names: one from a server is kept off the disk. */
+export function locateClip(reference: string, base: URL): URL[] {
+  const places = locate(reference, base);
+  if (places[0].protocol === 'file:' && base.protocol !== 'file:') {
+    throw new Error('a scene from a server cannot name a file on disk; use a relative URL');
+  }
+  return places;
 }
 
 export async function read(places: URL[], maxBytes: number, signal?: AbortSignal): Promise<Download> {

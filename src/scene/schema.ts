@@ -3,16 +3,30 @@
 import * as v from 'valibot';
 import { MAX_COORDINATE } from '../common/check.js';
 import type { Shape } from '../geometry/types.js';
-import { choice, coordinate, fields, flag, integer, list, named, number, numbers, oneOf, positive } from './fields.js';
+import {
+  atLeast,
+  choice,
+  coordinate,
+  fields,
+  flag,
+  integer,
+  list,
+  named,
+  number,
+  numbers,
+  oneOf,
+  positive,
+} from './fields.js';
 
-const amount = number(0);
+const amount = atLeast(0);
 const fraction = number(0, 1);
 const size = number(0, MAX_COORDINATE);
 const angle = number(0, 360);
 const name = v.string('a name');
 
 const xyz = { x: coordinate, y: coordinate, z: coordinate };
-export const vector = v.union([numbers(3, '[x, y, z]'), fields(xyz, {})], 'three numbers, [x, y, z]');
+const VECTOR = 'three numbers, [x, y, z]';
+export const vector = v.union([numbers(3, VECTOR), fields(xyz, {})], VECTOR);
 const QUATERNION = 'a quaternion, [x, y, z, w]';
 const MATRIX = 'a list of 16 numbers';
 const ring = list(numbers(2, 'two numbers, [x, z]'));
@@ -112,6 +126,13 @@ const emitter = fields(
 const group = fields({}, { gain: amount, changes: list(fields({}, { ...timing, gain: amount })) });
 
 const URL_OR_FILE = 'a URL or a file name';
+const url = v.pipe(
+  v.string(URL_OR_FILE),
+  v.nonEmpty(URL_OR_FILE),
+  // "sounds\train.wav" is valid JSON, with a tab in it.
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+  v.regex(/^[^\x00-\x1f]*$/, `${URL_OR_FILE} with no control character (write / for a backslash)`),
+);
 
 export const sceneSchema = fields(
   { version: v.literal(1, '1, the only version that this release reads') },
@@ -122,7 +143,7 @@ export const sceneSchema = fields(
       {},
       { output: choice('stereo', 'headphones'), handedness: choice('right', 'left'), maxVoices: integer(1) },
     ),
-    clips: named(v.pipe(v.string(URL_OR_FILE), v.nonEmpty(URL_OR_FILE)), '{ "hum": "hum.wav" }'),
+    clips: named(url, '{ "hum": "hum.wav" }'),
     groups: named(group, '{ "machines": { "gain": 0.5 } }'),
     listener: fields({}, body),
     emitters: named(emitter, '{ "lift": { "position": [0, 0, -4] } }'),

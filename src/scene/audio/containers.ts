@@ -4,7 +4,7 @@ export function textAt(bytes: Uint8Array, at: number, length: number): string {
   return String.fromCharCode(...bytes.subarray(at, at + length));
 }
 
-function viewOf(bytes: Uint8Array): DataView {
+export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
@@ -24,54 +24,10 @@ export function skipId3(bytes: Uint8Array): Uint8Array {
   return rest;
 }
 
-const WAV_PCM = 1;
-const WAV_FLOAT = 3;
-const WAV_EXTENSIBLE = 0xfffe;
-
-/** What a program writes for a size when it streams to a pipe: nothing, or about the most that fits. */
-function isUnknownSize(size: number): boolean {
-  return size === 0 || size >= 0x7fff0000;
-}
-
-/** Returns the file with only its format and its samples: the decoder trips on other chunks of odd size. */
-export function tidyWav(bytes: Uint8Array): Uint8Array {
-  const view = viewOf(bytes);
-  let format: Uint8Array | undefined;
-  for (let at = 12; at + 8 <= bytes.length; ) {
-    const id = textAt(bytes, at, 4);
-    const size = view.getUint32(at + 4, true);
-    const held = bytes.length - at - 8;
-    if (id === 'data') {
-      if (!format) throw cutOff('WAV', 'its samples come before their format');
-      if (size > held && !isUnknownSize(size)) throw cutOff('WAV', `it holds ${held} of ${size} bytes of samples`);
-      const tidy = new Uint8Array(12 + format.length + 8 + held);
-      tidy.set(bytes.subarray(0, 12));
-      tidy.set(format, 12);
-      tidy.set(bytes.subarray(at), 12 + format.length);
-      return tidy;
-    }
-    if (id === 'fmt ' && size >= 16 && size <= held) {
-      format = bytes.subarray(at, at + 8 + size);
-      checkWavFormat(viewOf(format.subarray(8)));
-    }
-    at += 8 + size;
-    // The byte of padding after an odd size is required, and often left out.
-    if (size % 2 === 1 && bytes[at] === 0) at++;
-  }
-  throw cutOff('WAV', 'it ends before its samples begin');
-}
-
-function checkWavFormat(format: DataView): void {
-  const [tag, channels, frameBytes, bits] = [0, 2, 12, 14].map((at) => format.getUint16(at, true));
-  const codec = tag === WAV_EXTENSIBLE && format.byteLength >= 40 ? format.getUint16(24, true) : tag;
-  if (channels === 0 || frameBytes === 0) throw cutOff('WAV', 'its header gives no channels or no frame size');
-  const isPlain = codec === WAV_PCM || codec === WAV_FLOAT;
-  if ((isPlain && frameBytes * 8 !== channels * bits) || (codec === WAV_FLOAT && bits < 32)) {
-    throw new Error(
-      `the WAV file has ${bits}-bit samples in ${frameBytes / channels} bytes each, which is not supported; ` +
-        'save it as plain 16-, 24- or 32-bit WAV',
-    );
-  }
+/** The decoder loses the last frame of a FLAC file that ends with an ID3v1 tag. */
+export function tidyFlac(bytes: Uint8Array): Uint8Array {
+  const tagAt = bytes.length - 128;
+  return tagAt > 0 && textAt(bytes, tagAt, 3) === 'TAG' ? bytes.subarray(0, tagAt) : bytes;
 }
 
 /** The frames that a FLAC file says it has, or 0 if it does not say. */
@@ -87,28 +43,39 @@ export function mp3Frames(bytes: Uint8Array): number {
   const packetFrames = bytes[1] & 8 ? 1152 : 576;
   // The encoder's delay and padding are trimmed in decoding. LAME's header gives each in 12 bits.
   const lame = at + 120;
-  const hasLame = /^(LAME|Lav[cf])/.test(textAt(bytes, lame, 4));
-  const trimmed = hasLame
-    ? (bytes[lame + 21] << 4) + (bytes[lame + 22] >> 4) + ((bytes[lame + 22] & 15) << 8) + bytes[lame + 23]
-    : 8190;
+  const hasLame = /^(LAME|Lav[cf])/.test(textAt(bytes, lame, 4)) && bytes.length >= lame + 24;
+  const both = hasLame ? viewOf(bytes).getUint32(lame + 20) : 0xffffff;
+  const trimmed = ((both >> 12) & 0xfff) + (both & 0xfff);
   return (viewOf(bytes).getUint32(at + 8) - 1) * packetFrames - trimmed;
 }
 
-/** Checks that no page is missing, and returns the pages without any tag that follows them. */
+/** Checks that every page is there and whole, and returns the pages without any tag that follows them. */
 export function tidyOgg(bytes: Uint8Array): Uint8Array {
   const view = viewOf(bytes);
-  for (let at = 0, page = 0; textAt(bytes, at, 4) === 'OggS' && at + 27 <= bytes.length; page++) {
-    const flags = bytes[at + 5];
-    if (page > 0 && flags & 2) throw severalStreams();
-    if (view.getUint32(at + 18, true) !== page) throw cutOff('Ogg', `page ${page} is missing`);
-    const body = at + 27 + bytes[at + 26];
-    at = bytes.subarray(at + 27, body).reduce((end, size) => end + size, body);
-    if (flags & 4 && at <= bytes.length) {
-      if (textAt(bytes, at, 4) === 'OggS') throw severalStreams();
-      return bytes.subarray(0, at);
+  for (let at = 0, page = 0; textAt(bytes, at, 4) === 'OggS'; page++) {
+    const body = at + 27 + (bytes[at + 26] ?? 0);
+    const end = bytes.subarray(at + 27, body).reduce((sum, size) => sum + size, body);
+    if (end > bytes.length) break;
+    if (view.getUint32(at + 22, true) !== oggChecksum(bytes.subarray(at, end))) {
+      throw cutOff('Ogg', `page ${page} fails its checksum`);
     }
+    const [isFirst, isLast] = [bytes[at + 5] & 2, bytes[at + 5] & 4];
+    if ((isFirst && page > 0) || (isLast && textAt(bytes, end, 4) === 'OggS')) throw severalStreams();
+    if (view.getUint32(at + 18, true) !== page) throw cutOff('Ogg', `page ${page} is missing`);
+    if (isLast) return bytes.subarray(0, end);
+    at = end;
   }
   throw cutOff('Ogg', 'its last page is missing');
+}
+
+/** Ogg's own CRC-32, in which the four bytes that store it count as zeros. */
+function oggChecksum(page: Uint8Array): number {
+  let sum = 0;
+  for (let at = 0; at < page.length; at++) {
+    if (at < 22 || at >= 26) sum ^= page[at] << 24;
+    for (let bit = 0; bit < 8; bit++) sum = (sum << 1) ^ ((sum >> 31) & 0x04c11db7);
+  }
+  return sum >>> 0;
 }
 
 function severalStreams(): Error {

@@ -1,5 +1,6 @@
 import type { ClipSource } from '../../main/types.js';
-import { cutOff, flacFrames, mp3Frames, skipId3, textAt, tidyOgg, tidyWav } from './containers.js';
+import { cutOff, flacFrames, mp3Frames, skipId3, textAt, tidyFlac, tidyOgg } from './containers.js';
+import { rescaleWav, tidyWav } from './wav.js';
 
 interface Decoded {
   channelData: Float32Array[];
@@ -14,13 +15,20 @@ interface Format {
   load(): Promise<{ default(bytes: Uint8Array): Decoded | Promise<Decoded> }>;
   tidy?(bytes: Uint8Array): Uint8Array;
   leastFrames?(bytes: Uint8Array): number;
+  mend?(channels: Float32Array[], bytes: Uint8Array): void;
 }
 
 const loadFlac = () => import('@audio/decode-flac');
 
 const FORMATS: Format[] = [
-  { name: 'WAV', signature: /^RIFF.{4}WAVE/s, load: () => import('@audio/decode-wav'), tidy: tidyWav },
-  { name: 'FLAC', signature: /^fLaC/, load: loadFlac, leastFrames: flacFrames },
+  {
+    name: 'WAV',
+    signature: /^RIFF.{4}WAVE/s,
+    load: () => import('@audio/decode-wav'),
+    tidy: tidyWav,
+    mend: rescaleWav,
+  },
+  { name: 'FLAC', signature: /^fLaC/, load: loadFlac, tidy: tidyFlac, leastFrames: flacFrames },
   { name: 'Ogg Vorbis', signature: /^OggS.{25}vorbis/s, load: () => import('@audio/decode-vorbis'), tidy: tidyOgg },
   { name: 'Opus', signature: /^OggS.{24}OpusHead/s, load: () => import('@audio/decode-opus'), tidy: tidyOgg },
   { name: 'Ogg FLAC', signature: /^OggS.{25}FLAC/s, load: loadFlac, tidy: tidyOgg },
@@ -61,7 +69,7 @@ export async function decodeAudio(file: Uint8Array, context?: BaseAudioContext):
   throw new Error(`the file is ${kind}; a clip must be WAV, FLAC, MP3, Ogg Vorbis or Opus`);
 }
 
-async function decodeAs({ name, load, tidy, leastFrames }: Format, bytes: Uint8Array): Promise<ClipSource> {
+async function decodeAs({ name, load, tidy, leastFrames, mend }: Format, bytes: Uint8Array): Promise<ClipSource> {
   const input = tidy?.(bytes) ?? bytes;
   const promised = leastFrames?.(input) ?? 0;
   const { default: decode } = await load();
@@ -76,10 +84,11 @@ async function decodeAs({ name, load, tidy, leastFrames }: Format, bytes: Uint8A
   if (errors?.length) throw cutOff(name, errors[0].message);
   if (frames < promised) throw cutOff(name, `it holds ${frames} of ${promised} frames`);
   if (frames === 0) throw new Error(`the ${name} file holds no samples`);
+  mend?.(channelData, input);
   return { sampleRate, channels: withoutCopy(channelData) };
 }
 
-/** The MP3 decoder gives a mono file two channels. */
+/** Two equal channels are mono, which costs half. The MP3 decoder gives every mono file two. */
 function withoutCopy(channels: Float32Array[]): Float32Array[] {
   const [left, right] = channels;
   return channels.length === 2 && left.every((sample, index) => sample === right[index]) ? [left] : channels;

@@ -1,0 +1,173 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { linkSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { readArguments, UsageError } from '../../src/cli/arguments.js';
+import { renderFile } from '../../src/cli/render.js';
+import { wavHeader } from '../../src/cli/wav.js';
+import { createOfflineRenderer } from '../../src/offline/index.js';
+import { decodeAudio } from '../../src/scene/audio/decode.js';
+import { loadScene } from '../../src/scene/index.js';
+import { folder, SAW, sceneOf, wav } from '../scene/fixtures.js';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const SCENE = sceneOf('saw.wav', { position: [1, 0, -1] });
+
+/** The real command, in a process of its own. */
+function start(...args) {
+  const child = spawn(process.execPath, ['--import', 'tsx', 'src/cli/index.ts', ...args], { cwd: ROOT });
+  onTestFinished(() => child.kill());
+  const finished = Promise.all([once(child, 'close'), child.stdout.toArray(), child.stderr.toArray()]).then(
+    ([[status, signal], out, err]) => ({ status, signal, stdout: Buffer.concat(out), stderr: err.join('') }),
+  );
+  return { child, finished };
+}
+
+const run = (...args) => start(...args).finished;
+
+/** A scene, its clip and an earlier render. `render` runs in this process, and returns what it said. */
+function project(scene = SCENE, files = {}) {
+  const root = folder({ 'scene.json': JSON.stringify(scene), 'saw.wav': wav(SAW), 'out.wav': 'earlier', ...files });
+  const path = (name) => join(root, name);
+  const snapshot = () => readdirSync(root).map((name) => [name, readFileSync(path(name))]);
+  async function render(out, ...options) {
+    const said = vi.spyOn(console, 'error').mockImplementation(() => {});
+    try {
+      await renderFile(readArguments(['render', path('scene.json'), '-o', path(out), ...options]));
+      return said.mock.calls.join('\n');
+    } finally {
+      said.mockRestore();
+    }
+  }
+  return { root, path, snapshot, render, output: () => new Uint8Array(readFileSync(path('out.wav'))) };
+}
+
+test('the example passes from right to left, and gives the same bytes on standard output', async () => {
+  const { path, output } = project();
+  const { status, stdout, stderr } = await run('render', 'examples/lift.json', '-o', path('out.wav'));
+  expect([status, stdout.length]).toEqual([0, 0]);
+  expect(stderr).toMatch(/^Wrote .*: 8 s, 48000 Hz, 24 bits, peak -[\d.]+ dBFS\n$/);
+  const { channels } = await decodeAudio(output());
+  const power = (side, second) =>
+    channels[side].subarray(second * 48000, (second + 1) * 48000).reduce((sum, sample) => sum + sample ** 2, 0);
+  expect(power(1, 1)).toBeGreaterThan(2 * power(0, 1));
+  expect(power(0, 6)).toBeGreaterThan(2 * power(1, 6));
+
+  const piped = await run('render', 'examples/lift.json', '-qo', '-');
+  expect([piped.stdout.equals(output()), piped.stderr]).toEqual([true, '']);
+});
+
+test.each([
+  [16, 44100, 'stereo', 0.5 / 32768],
+  [24, 96000, 'headphones', 0.5 / 8388608],
+  [32, 8000, 'stereo', 0],
+])('%i bits at %i Hz in %s hold what the renderer gives', async (bits, sampleRate, mode, tolerance) => {
+  const { path, render, output } = project();
+  await render('out.wav', '-b', `${bits}`, '-r', `${sampleRate}`, '-m', mode, '-d', '1.25');
+  const renderer = await createOfflineRenderer({ sampleRate, output: mode });
+  await loadScene(renderer, path('scene.json'));
+  const file = Buffer.from(output());
+  expect([file.readUInt32LE(4), file.readUInt16LE(34)]).toEqual([file.length - 8, bits]);
+  const written = await decodeAudio(output());
+  expect(written.sampleRate).toBe(sampleRate);
+  for (const [side, expected] of renderer.render(1.25).entries()) {
+    expect(written.channels[side]).toHaveLength(expected.length);
+    expect(expected.every((sample, frame) => Math.abs(sample - written.channels[side][frame]) <= tolerance)).toBe(true);
+  }
+});
+
+test('the renderer options of the scene apply, and --mode overrides them', async () => {
+  const plain = project();
+  const own = project({ ...SCENE, renderer: { output: 'headphones' } });
+  await plain.render('out.wav');
+  await own.render('out.wav');
+  expect(own.output()).not.toEqual(plain.output());
+  await own.render('out.wav', '--mode', 'stereo');
+  expect(own.output()).toEqual(plain.output());
+});
+
+test('clipping clamps and warns, and the advice cures it', async () => {
+  const loud = project(sceneOf('saw.wav', { gain: 10 }));
+  const [, factor] = (await loud.render('out.wav', '-q')).match(/^warning: \d+ samples clipped.* by ([\d.]+)$/);
+  const [left] = (await decodeAudio(loud.output())).channels;
+  expect([Math.min(...left), Math.max(...left) < 0]).toEqual([-1, true]);
+  expect(await project(sceneOf('saw.wav', { gain: 10 * factor })).render('out.wav', '-q')).toBe('');
+});
+
+test('silence warns', async () => {
+  expect(await project({ version: 1, duration: 0.1 }).render('out.wav')).toContain('warning: the output is silent');
+});
+
+test.each([
+  ['it is the scene or one of its clips', SCENE, ['saw.wav']],
+  ['there is no directory', SCENE, ['renders/out.wav']],
+  ['it names a directory', SCENE, ['.']],
+  ['at most 4 GiB, which is 14913 s', SCENE, ['out.wav', '-d', '14914']],
+  ['less than one frame', SCENE, ['out.wav', '-d', '0']],
+  ['pass --duration', { version: 1 }, ['out.wav']],
+  ['scene.json: emitters.buzzer.gian is not a field', sceneOf('saw.wav', { gian: 1 }), ['out.wav']],
+  ['clips.saw ("gone.wav"): there is no file', sceneOf('gone.wav'), ['out.wav']],
+  ['clips.saw ("scene.json"): the file is not in a known audio format', sceneOf('scene.json'), ['out.wav']],
+])('"%s" changes no file', async (message, scene, args) => {
+  const { render, snapshot } = project(scene);
+  const before = snapshot();
+  await expect(render(...args)).rejects.toThrow(message);
+  expect(snapshot()).toEqual(before);
+});
+
+test.each([symlinkSync, linkSync])('an input is recognised behind a link (%#)', async (link) => {
+  const { path, render } = project();
+  link(path('scene.json'), path('alias.wav'));
+  await expect(render('alias.wav')).rejects.toThrow('it is the scene');
+});
+
+test('a link to the output stays a link', async () => {
+  const { path, render, output } = project();
+  symlinkSync(path('out.wav'), path('latest.wav'));
+  await render('latest.wav');
+  expect([lstatSync(path('latest.wav')).isSymbolicLink(), output().length]).toEqual([true, 44 + 2400 * 6]);
+});
+
+test('the longest WAV file fills its 32-bit size', () => {
+  const format = { sampleRate: 48000, channels: 2, bitDepth: 16 };
+  expect(wavHeader(format, 2 ** 30 - 10).readUInt32LE(4)).toBe(2 ** 32 - 4);
+  expect(() => wavHeader(format, 2 ** 30 - 9)).toThrow('4 GiB');
+});
+
+test.each(['SIGINT', 'SIGTERM'])('%s midway keeps the earlier file and leaves no other', async (signal) => {
+  const { root, path, snapshot } = project();
+  const before = snapshot();
+  const { child, finished } = start('render', path('scene.json'), '-o', path('out.wav'), '-d', '10000');
+  await expect.poll(() => readdirSync(root).length, { timeout: 50_000 }).toBe(before.length + 1);
+  child.kill(signal);
+  expect((await finished).signal).toBe(signal);
+  expect(snapshot()).toEqual(before);
+});
+
+test.each([
+  [['--help'], 0, /^Usage: /],
+  [['--version'], 0, /^\d+\.\d+\.\d+/],
+  [['render', 'gone.json', '-o', '-'], 1, /^error: there is no file .*gone\.json\n$/],
+  [['render', '--loud'], 2, /^error: Unknown option '--loud'\nSee volumetric-audio --help/],
+])('%j exits with %i', async (args, expected, message) => {
+  const { status, stdout, stderr } = await run(...args);
+  expect(status).toBe(expected);
+  expect(status === 0 ? stdout.toString() : stderr).toMatch(message);
+});
+
+test.each([
+  ['scene.json -o out.wav', 'the command must be render'],
+  ['render -o out.wav', 'name the scene file'],
+  ['render scene.json', 'with -o out.wav'],
+  ['render scene.json out.wav', 'put -o before the output'],
+  ['render scene.json -o out.mp3', 'always WAV'],
+  ['render scene.json -o out.wav -r 44.1', '--sample-rate must be a whole number from 8000 to 192000, but is 44.1'],
+  ['render scene.json -o out.wav -d 1,5', '--duration must be a finite number, 0 or more, but is "1,5"'],
+  ['render scene.json -o out.wav -b 8', '--bit-depth must be one of "16", "24", "32"'],
+  ['render scene.json -o out.wav -m binaural', '--mode must be one of "stereo", "headphones"'],
+])('"%s" is a usage error', (line, message) => {
+  expect(() => readArguments(line.split(' '))).toThrow(UsageError);
+  expect(() => readArguments(line.split(' '))).toThrow(message);
+});

@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { createOfflineRenderer } from '../../src/offline/index.js';
+import { loadScene } from '../../src/scene/index.js';
+import { openPage } from '../support/browser.js';
+import { folder, SAW, tones, wav } from './fixtures.js';
+
+const CLIPS = {
+  'saw.wav': wav(SAW),
+  ...Object.fromEntries(['flac', 'mp3', 'ogg', 'opus'].map((extension) => [`tones.${extension}`, tones(extension)])),
+};
+const names = Object.keys(CLIPS);
+const FILES = {
+  ...CLIPS,
+  'scene.json': JSON.stringify({
+    version: 1,
+    clips: Object.fromEntries(names.map((name) => [name, name])),
+    listener: { transforms: [{ at: 0.2, position: [3, 0, 0] }] },
+    emitters: Object.fromEntries(names.map((clip, x) => [clip, { position: [x, 0, -2], playbacks: [{ clip }] }])),
+  }),
+};
+
+let page: Awaited<ReturnType<typeof openPage>>;
+beforeAll(async () => {
+  const routes = Object.fromEntries(Object.entries(FILES).map(([name, content]) => [`/level/${name}`, content]));
+  page = await openPage(new URL('browser.page.ts', import.meta.url), { routes });
+});
+afterAll(() => page?.close());
+
+test('a scene of every audio format has the same samples in Chromium as in Node', async () => {
+  const renderer = await createOfflineRenderer();
+  await loadScene(renderer, join(folder(FILES), 'scene.json'));
+  const expected = renderer.render(0.2);
+  expect(Math.max(...expected[0])).toBeGreaterThan(0.1);
+  expect(await page.run('renderOffline', '/level/scene.json', 9600)).toEqual(expected);
+});
+
+test('a live context plays a scene, with a format that only the browser decodes', async () => {
+  const { duration, distance } = await page.run('playLive', {
+    version: 1,
+    clips: { bell: '/test/scene/sounds/tones.webm' },
+    emitters: { bell: { position: [3, 0, -4], playbacks: [{ clip: 'bell' }] } },
+  });
+  expect(duration).toBeCloseTo(0.25, 1);
+  expect(distance).toBe(5);
+});
