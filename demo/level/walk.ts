@@ -1,0 +1,46 @@
+import { CatmullRomCurve3, Vector3 } from 'three';
+import type { Keyframe } from 'volumetric-audio';
+import { yaw } from './pose.js';
+
+export const EAR_HEIGHT = 1.7;
+export const WALK_SECONDS = 84;
+
+/** The walk begins slowly, along the river, to give time for comparing. */
+const STROLL = { seconds: 13, metres: 17 };
+
+// biome-ignore format: a row for each stretch
+const WAYPOINTS = [
+  [-7.4, 29], [-4.4, 25], [-3.2, 20.5], [-6.4, 15.5], [-7.6, 12], [-5, 5], [-7, -1], // river
+  [-10, -7.5], [-14.5, -14], [-12.5, -19], [-4, -23], // lake
+  [3, -25], [10, -25], [17, -23.5], // roof, lift
+  [23, -18], [24.6, -11], [25.6, -3], // conveyor, boiler
+  [31, 1], [39, 2.5], [41, 8], [35, 13.4], // train
+  [28, 14], [16, 14], // hall
+  [10.4, 9.6], [7, 12], [9, 18], [9.4, 25], // fountain, tree
+  [5.5, 31], [-1, 34], [-6.4, 33], // fire
+];
+
+export const route = new CatmullRomCurve3(
+  WAYPOINTS.map(([x, z]) => new Vector3(x, EAR_HEIGHT, z)),
+  true,
+);
+route.arcLengthDivisions = 2000;
+
+function placeAt(metres: number): Vector3 {
+  return route.getPointAt((metres / route.getLength() + 1) % 1);
+}
+
+function metresAt(time: number): number {
+  if (time < STROLL.seconds) return (STROLL.metres * time) / STROLL.seconds;
+  const share = (time - STROLL.seconds) / (WALK_SECONDS - STROLL.seconds);
+  return STROLL.metres + share * (route.getLength() - STROLL.metres);
+}
+
+/** The guided walk. It faces a little way ahead, which rounds off the turns. */
+export function walkKeyframes(): Keyframe[] {
+  return Array.from({ length: WALK_SECONDS + 1 }, (_, time) => {
+    const metres = metresAt(time);
+    const back = placeAt(metres - 2).sub(placeAt(metres + 7));
+    return { time, position: placeAt(metres).toArray(), rotation: yaw(Math.atan2(back.x, back.z)) };
+  });
+}

@@ -1,0 +1,89 @@
+import {
+  DirectionalLight,
+  Fog,
+  HemisphereLight,
+  MathUtils,
+  PerspectiveCamera,
+  Raycaster,
+  Scene,
+  Vector2,
+  type Vector3,
+  WebGLRenderer,
+} from 'three';
+import { CSS2DRenderer } from 'three/addons/renderers/CSS2DRenderer.js';
+import { UP } from '../level/pose.js';
+
+/** Where the camera looks, and from how far and which side. */
+export interface Shot {
+  target: Vector3;
+  heading: number;
+  distance: number;
+}
+
+/** The canvas, its lights and a camera that eases after its subject. */
+export class Stage {
+  readonly scene = new Scene();
+  readonly camera = new PerspectiveCamera(48, 1, 1, 400);
+  private readonly webgl: WebGLRenderer;
+  private readonly labels: CSS2DRenderer;
+  private readonly fog = new Fog(0x2b2a55);
+  private shot?: Shot;
+
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    labels: HTMLElement,
+  ) {
+    this.webgl = new WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.webgl.shadowMap.enabled = true;
+    this.webgl.shadowMap.autoUpdate = false;
+    this.labels = new CSS2DRenderer({ element: labels });
+
+    const sun = new DirectionalLight(0xffcfa6, 2.3);
+    sun.position.set(-55, 48, 38);
+    sun.castShadow = true;
+    sun.shadow.mapSize.setScalar(2048);
+    Object.assign(sun.shadow.camera, { left: -52, right: 52, top: 45, bottom: -40, far: 160 });
+    this.scene.add(sun, new HemisphereLight(0x9fb0ff, 0x40365c, 1.5));
+    this.scene.fog = this.fog;
+
+    addEventListener('resize', () => this.resize());
+    this.resize();
+  }
+
+  /** Shadows are drawn only on request, as little of what casts them moves. */
+  redrawShadows(): void {
+    this.webgl.shadowMap.needsUpdate = true;
+  }
+
+  rayAt({ clientX, clientY }: MouseEvent): Raycaster {
+    const raycaster = new Raycaster();
+    raycaster.setFromCamera(new Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight), this.camera);
+    return raycaster;
+  }
+
+  render(wanted: Shot, seconds: number): void {
+    this.shot ??= wanted;
+    const { shot, camera } = this;
+    const ease = 1 - Math.exp(-3.5 * seconds);
+    shot.target.lerp(wanted.target, ease);
+    shot.heading += ease * (MathUtils.euclideanModulo(wanted.heading - shot.heading + Math.PI, 2 * Math.PI) - Math.PI);
+    shot.distance += ease * (wanted.distance - shot.distance);
+
+    // An upright screen needs more room to show as much to each side.
+    const distance = shot.distance * Math.max(1, camera.aspect ** -0.6);
+    camera.position.set(0, 0.56, 0.83).applyAxisAngle(UP, shot.heading).multiplyScalar(distance).add(shot.target);
+    camera.lookAt(shot.target);
+    this.fog.near = distance + 8;
+    this.fog.far = distance + 105;
+    this.webgl.render(this.scene, camera);
+    this.labels.render(this.scene, camera);
+  }
+
+  private resize(): void {
+    this.camera.aspect = innerWidth / innerHeight;
+    this.camera.updateProjectionMatrix();
+    this.webgl.setPixelRatio(Math.min(2, devicePixelRatio));
+    this.webgl.setSize(innerWidth, innerHeight, false);
+    this.labels.setSize(innerWidth, innerHeight);
+  }
+}

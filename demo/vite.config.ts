@@ -1,0 +1,12 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vite';
+import { SOURCE_ALIASES } from '../scripts/paths.js';
+
+export default defineConfig({
+  root: fileURLToPath(new URL('.', import.meta.url)),
+  base: './',
+  resolve: { alias: SOURCE_ALIASES },
+  // These give the page SharedArrayBuffer. On a host without them, the renderer uses messages.
+  server: { headers: { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' } },
+  build: { chunkSizeWarningLimit: 1500 },
+});
