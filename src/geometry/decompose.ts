@@ -1,106 +1,102 @@
 import type { Pose } from './pose.js';
-import { Vector } from './vector.js';
 
-const MAX_SWEEPS = 24;
+const MAX_SWEEPS = 32;
 
-/** The axes of the rotation being sought. */
-const axes = [new Vector(), new Vector(), new Vector()];
-const candidate = new Vector();
+/** The three axes of the rotation being sought, one after another. */
+const axes = new Float64Array(9);
 
 /**
- * Sets the rotation and scale of `pose` to those closest, in least squares, to the matrix with these
- * three columns. A mirror becomes a negative X scale, as in three.js.
+ * Sets the rotation and scale of `pose` to those closest, in least squares, to a 3×3 column-major
+ * matrix. A mirror becomes a negative X scale, as in three.js.
  */
-export function decompose(columns: readonly Vector[], pose: Pose): void {
-  guessAxes(columns);
-  for (let sweep = 0, turned = true; turned && sweep < MAX_SWEEPS; sweep++) {
-    turned = false;
-    for (let i = 0; i < 3; i++) turned = alignPair(columns, i, (i + 1) % 3) || turned;
+export function decompose(matrix: Float64Array, pose: Pose): void {
+  if (!takeSquareColumns(matrix)) {
+    for (let i = 0; i < 9; i++) axes[i] = i % 4 === 0 ? 1 : 0;
+    for (let sweep = 0, turned = true; turned && sweep < MAX_SWEEPS; sweep++) {
+      turned = false;
+      for (let i = 0; i < 9; i += 3) turned = alignPair(matrix, i, (i + 3) % 9) || turned;
+    }
   }
-  for (let i = 1; i < 3; i++) {
-    if (axes[i].dot(columns[i]) >= 0) continue;
-    axes[i].times(-1);
-    axes[0].times(-1);
+  const y = axes[3] * matrix[3] + axes[4] * matrix[4] + axes[5] * matrix[5];
+  const z = axes[6] * matrix[6] + axes[7] * matrix[7] + axes[8] * matrix[8];
+  // Reversing axes in pairs keeps them right-handed.
+  for (let i = 0; i < 3; i++) {
+    if (y < 0) axes[3 + i] = -axes[3 + i];
+    if (z < 0) axes[6 + i] = -axes[6 + i];
+    if (y < 0 !== z < 0) axes[i] = -axes[i];
   }
-  pose.scale.set(axes[0].dot(columns[0]), axes[1].dot(columns[1]), axes[2].dot(columns[2]));
+  pose.scale.x = axes[0] * matrix[0] + axes[1] * matrix[1] + axes[2] * matrix[2];
+  pose.scale.y = Math.abs(y);
+  pose.scale.z = Math.abs(z);
   takeRotation(pose);
 }
 
-/** Gram–Schmidt, longest column first; exact unless the matrix is sheared. */
-function guessAxes(columns: readonly Vector[]): void {
-  let first = 0;
-  for (let i = 1; i < 3; i++) if (columns[i].dot(columns[i]) > columns[first].dot(columns[first])) first = i;
-  const main = axes[first];
-  main.copy(columns[first]);
-  if (!main.normalize()) main.set(1, 0, 0);
-
-  let second = -1;
-  // The last terms try the world's axes, for a matrix whose columns lie on one line.
-  for (let i = 1; second < 0; i++) {
-    const index = (first + i) % 3;
-    if (index === first) continue;
-    if (i < 3) candidate.copy(columns[index]);
-    else candidate.set(+(index === 0), +(index === 1), +(index === 2));
-    if (i > 6) candidate.set(+(first === 0), +(first === 1), +(first === 2));
-    if (!candidate.normalize()) continue;
-    candidate.add(main, -candidate.dot(main));
-    if (candidate.dot(candidate) > 1e-8) second = index;
+/** The usual case: if the columns are at right angles, to single precision, they are the axes. */
+function takeSquareColumns(matrix: Float64Array): boolean {
+  for (let i = 0; i < 9; i += 3) {
+    const length = Math.sqrt(matrix[i] * matrix[i] + matrix[i + 1] * matrix[i + 1] + matrix[i + 2] * matrix[i + 2]);
+    if (length < 1e-100) return false;
+    for (let k = i; k < i + 3; k++) axes[k] = matrix[k] / length;
   }
-  candidate.normalize();
-  axes[second].copy(candidate);
-  const third = 3 - first - second;
-  axes[third].cross(axes[(third + 1) % 3], axes[(third + 2) % 3]);
+  const volume =
+    axes[0] * (axes[4] * axes[8] - axes[5] * axes[7]) +
+    axes[1] * (axes[5] * axes[6] - axes[3] * axes[8]) +
+    axes[2] * (axes[3] * axes[7] - axes[4] * axes[6]);
+  if (volume < 0) for (let k = 0; k < 3; k++) axes[k] = -axes[k];
+  return Math.abs(volume) > 1 - 1e-13;
 }
 
-/** Turns two axes in their plane to fit their columns best, and says whether they moved. */
-function alignPair(columns: readonly Vector[], i: number, j: number): boolean {
-  const a = axes[i];
-  const b = axes[j];
-  const aa = a.dot(columns[i]);
-  const ba = b.dot(columns[i]);
-  const ab = a.dot(columns[j]);
-  const bb = b.dot(columns[j]);
+/** Turns the axes at `i` and `j` in their plane to fit their columns best, and says whether they moved. */
+function alignPair(matrix: Float64Array, i: number, j: number): boolean {
+  let ii = 0;
+  let ij = 0;
+  let ji = 0;
+  let jj = 0;
+  for (let k = 0; k < 3; k++) {
+    ii += axes[i + k] * matrix[i + k];
+    ij += axes[i + k] * matrix[j + k];
+    ji += axes[j + k] * matrix[i + k];
+    jj += axes[j + k] * matrix[j + k];
+  }
   // The fit is a sinusoid in twice the angle, with these two amplitudes.
-  const even = aa * aa + bb * bb - ab * ab - ba * ba;
-  const odd = 2 * (aa * ba - bb * ab);
-  if (!(Math.abs(odd) > 1e-13 * Math.abs(even))) return false;
-  const tangent = odd / (Math.abs(even) + Math.sqrt(even * even + odd * odd));
+  const even = ii * ii + jj * jj - ij * ij - ji * ji;
+  const odd = 2 * (ii * ji - jj * ij);
+  const amplitude = Math.sqrt(even * even + odd * odd);
+  if (amplitude === 0 || Math.abs(odd) < 1e-13 * even) return false;
+  const tangent = odd / (Math.abs(even) + amplitude);
   const norm = 1 / Math.sqrt(1 + tangent * tangent);
   const cosine = even < 0 ? tangent * norm : norm;
   const sine = even < 0 ? norm : tangent * norm;
-  candidate.copy(a);
-  a.times(cosine);
-  a.add(b, sine);
-  b.times(cosine);
-  b.add(candidate, -sine);
+  for (let k = 0; k < 3; k++) {
+    const first = axes[i + k];
+    axes[i + k] = cosine * first + sine * axes[j + k];
+    axes[j + k] = cosine * axes[j + k] - sine * first;
+  }
   return true;
 }
 
 function takeRotation({ rotation }: Pose): void {
-  const a = axes[0];
-  const b = axes[1];
-  const c = axes[2];
   // Each branch is the quaternion times one of its components, chosen to be far from zero.
-  let x = b.z - c.y;
-  let y = c.x - a.z;
-  let z = a.y - b.x;
-  let w = 1 + a.x + b.y + c.z;
+  let x = axes[5] - axes[7];
+  let y = axes[6] - axes[2];
+  let z = axes[1] - axes[3];
+  let w = 1 + axes[0] + axes[4] + axes[8];
   if (w < 1) {
-    if (a.x > b.y && a.x > c.z) {
+    if (axes[0] > axes[4] && axes[0] > axes[8]) {
       w = x;
-      x = 1 + a.x - b.y - c.z;
-      y = a.y + b.x;
-      z = a.z + c.x;
-    } else if (b.y > c.z) {
+      x = 1 + axes[0] - axes[4] - axes[8];
+      y = axes[1] + axes[3];
+      z = axes[2] + axes[6];
+    } else if (axes[4] > axes[8]) {
       w = y;
-      x = a.y + b.x;
-      y = 1 - a.x + b.y - c.z;
-      z = b.z + c.y;
+      x = axes[1] + axes[3];
+      y = 1 - axes[0] + axes[4] - axes[8];
+      z = axes[5] + axes[7];
     } else {
       w = z;
-      x = a.z + c.x;
-      y = b.z + c.y;
-      z = 1 - a.x - b.y + c.z;
+      x = axes[2] + axes[6];
+      y = axes[5] + axes[7];
+      z = 1 - axes[0] - axes[4] + axes[8];
     }
   }
   const length = Math.sqrt(x * x + y * y + z * z + w * w);

@@ -12,6 +12,9 @@ const NEAR_SQUARE = NEAR_FIELD * NEAR_FIELD;
 /** An axis whose half size is below this share of the distance takes one rod; from twice that, all of them. */
 const THIN = 0.15;
 
+/** The focus of the middle axis as a share of the distance: fitted to the dense cloud. */
+const MIDDLE_FOCUS = 0.55;
+
 /** One axis of the shape, and the places across it where rods go. */
 class Axis {
   /** Half the size, in metres. */
@@ -37,7 +40,7 @@ class Axis {
   /** The sum of the pulls along this axis. */
   pull = FLOAT;
 
-  /** Spaces `count` (3 or 4) places evenly in asinh((place − nearest) / focus), by roots instead of logarithms. */
+  /** Spaces `count` (2 or 4) places evenly in asinh((place − nearest) / focus), by roots instead of logarithms. */
   spread(count: number): void {
     const { places, weights, extent, section, nearest, focus, openness } = this;
     if (openness === 0) {
@@ -51,16 +54,15 @@ class Axis {
     const below = (half + centre) / focus;
     const above = (half - centre) / focus;
     const start = below + Math.sqrt(below * below + 1);
-    const eighth = Math.sqrt(Math.sqrt(Math.sqrt(start * (above + Math.sqrt(above * above + 1)))));
-    const stride = count === 3 ? eighth * eighth * eighth : eighth * eighth;
+    const quarter = Math.sqrt(Math.sqrt(start * (above + Math.sqrt(above * above + 1))));
+    const stride = count === 2 ? quarter * quarter : quarter;
     const toShare = openness / extent;
-    let exponential = eighth / start;
+    let exponential = (count === 2 ? quarter : Math.sqrt(quarter)) / start;
     let total = 0;
     for (let i = 0; i < count; i++) {
       const inverse = 1 / exponential;
       places[i] = (centre + 0.5 * focus * (exponential - inverse)) * toShare;
-      // Three places at 1/8, 4/8 and 7/8 integrate a parabola exactly with weights of 8, 11 and 8.
-      weights[i] = (exponential + inverse) * (count === 3 && i === 1 ? 11 : 8);
+      weights[i] = exponential + inverse;
       total += weights[i];
       exponential *= stride;
     }
@@ -116,17 +118,14 @@ class Rod {
     const toFirst = Math.sqrt(offSquare + first * first);
     const toLast = Math.sqrt(offSquare + last * last);
     const product = toFirst * toLast;
-    const ends = first * last;
-    // product × (1 + cos θ), for the angle θ that the part spans; the second form does not cancel beside it.
-    const fold =
-      ends >= 0
-        ? product + offSquare + ends
-        : offSquare * (1 + (offSquare + first * first + last * last) / (product - ends));
+    // product × (1 + cos θ), for the angle θ that the part spans. The second form is for where the first cancels.
+    let fold = product + offSquare + first * last;
+    if (fold < 1e-6 * product) fold = offSquare * (1 + (offSquare + first * first + last * last) / (2 * product));
     if (!(fold > 0)) return;
     const reciprocal = 1 / (product * fold);
     const factor = (this.to - this.from) * reciprocal;
     const cosine = Math.sqrt(0.5 * reciprocal) * fold;
-    // (θ/2) / sin(θ/2) from the cosine of θ/2, within 0.1 %.
+    // (θ/2) / sin(θ/2) from the cosine of θ/2, within 0.2 %.
     const gap = 1 - cosine;
     const arc = 1 + gap * (1 / 3 + gap * (0.11 + gap * 0.1275));
     this.weight += 2 * factor * product * cosine * arc;
@@ -170,8 +169,8 @@ export function sumRods(probe: Probe, half: Vector, roundness: Vector): void {
     if (middle === long) long = axisY;
   }
 
-  const rangeSquare = distance * distance + NEAR_SQUARE;
-  const thinness = 1 / (THIN * Math.sqrt(rangeSquare));
+  const range = Math.sqrt(distance * distance + NEAR_SQUARE);
+  const thinness = 1 / (THIN * range);
   short.openness = Math.max(0, Math.min(1, short.extent * thinness - 1));
   middle.openness = Math.max(0, Math.min(1, middle.extent * thinness - 1));
   // The girth that closed axes lose comes back as a blur: a third of the squared extent, half of it sideways.
@@ -181,8 +180,9 @@ export function sumRods(probe: Probe, half: Vector, roundness: Vector): void {
     6;
 
   short.section = 1;
-  short.focus = Math.sqrt(rangeSquare + T.a * middle.extent * middle.extent);
-  short.spread(T.n);
+  short.focus = range;
+  middle.focus = MIDDLE_FOCUS * range;
+  short.spread(2);
   let weight = 0;
   let alongLong = 0;
   let alongMiddle = 0;
@@ -192,9 +192,10 @@ export function sumRods(probe: Probe, half: Vector, roundness: Vector): void {
     const toLayer = layer - short.listener;
     const bend = short.roundness > 0 ? Math.max(0, 1 - (1 - Math.abs(short.places[i])) / short.roundness) : 0;
     const room = Math.max(0, 1 - bend * bend);
-    middle.section = middle.roundness > 0 ? 1 - middle.roundness * (1 - Math.sqrt(room)) : 1;
-    middle.focus = Math.sqrt(T.b * rangeSquare + (layer - short.nearest) * (layer - short.nearest));
-    middle.spread(T.m);
+    if (i === 0 || middle.roundness > 0) {
+      middle.section = middle.roundness > 0 ? 1 - middle.roundness * (1 - Math.sqrt(room)) : 1;
+      middle.spread(4);
+    }
     for (let j = 0; j < middle.count; j++) {
       const toRow = middle.places[j] * middle.extent - middle.listener;
       let section = 1;
@@ -222,4 +223,3 @@ export function sumRods(probe: Probe, half: Vector, roundness: Vector): void {
   direction.y = axisY.pull * norm;
   direction.z = axisZ.pull * norm;
 }
-export const T = { a: 0.1, b: 1.0001, n: 3, m: 4 };

@@ -4,7 +4,7 @@ import { describe, MAX_COORDINATE, outOfRange, wrongType } from '../common/check
 import { decompose } from './decompose.js';
 import { HAS_ALL, HAS_POSITION, HAS_ROTATION, HAS_SCALE, POSE_SIZE, Pose } from './pose.js';
 import type { Quat, Transform, Vec3 } from './types.js';
-import { Vector } from './vector.js';
+import type { Vector } from './vector.js';
 
 /** What `readTransform` returns for NaN, Infinity, a number past the limit, or a zero quaternion or matrix. */
 export const NOT_FINITE = -1;
@@ -13,7 +13,7 @@ const VECTOR = '[x, y, z] or { x, y, z }';
 const IN_RANGE = `finite, and within ±${MAX_COORDINATE.toExponential()}`;
 
 const pose = new Pose();
-const columns = [new Vector(), new Vector(), new Vector()];
+const columns = new Float64Array(9);
 
 /** The field that last gave `NOT_FINITE`. */
 let culprit: keyof Transform = 'position';
@@ -160,7 +160,7 @@ function readMatrix(field: string, matrix: NonNullable<Transform['matrix']>): bo
   }
   if (!numbers) throw wrongType(`${field}.matrix`, elements, '16 numbers, column-major, or { elements } with them');
   if (empty || !finite) return blame('matrix');
-  for (let i = 0; i < 3; i++) columns[i].set(elements[4 * i], elements[4 * i + 1], elements[4 * i + 2]);
+  for (let i = 0; i < 3; i++) for (let k = 0; k < 3; k++) columns[3 * i + k] = elements[4 * i + k];
   pose.position.set(elements[12], elements[13], elements[14]);
   decompose(columns, pose);
   return true;

@@ -86,7 +86,7 @@ interface Part {
   readonly probe: Probe;
 }
 
-const columns = [new Vector(), new Vector(), new Vector()];
+const scaled = new Float64Array(MATRIX_SIZE);
 
 export class Union implements Form {
   readonly costly = true;
@@ -156,13 +156,15 @@ export class Union implements Form {
     this.scale.copy(scale);
     for (let i = 0; i < parts.length; i++) {
       const { pose, probe } = parts[i];
-      for (let j = 0, at = i * MATRIX_SIZE; j < 4; j++, at += 3) {
-        const column = j < 3 ? columns[j] : pose.position;
-        column.x = matrices[at] * scale.x;
-        column.y = matrices[at + 1] * scale.y;
-        column.z = matrices[at + 2] * scale.z;
+      for (let to = 0, from = i * MATRIX_SIZE; to < MATRIX_SIZE; to += 3, from += 3) {
+        scaled[to] = matrices[from] * scale.x;
+        scaled[to + 1] = matrices[from + 1] * scale.y;
+        scaled[to + 2] = matrices[from + 2] * scale.z;
       }
-      decompose(columns, pose);
+      pose.position.x = scaled[9];
+      pose.position.y = scaled[10];
+      pose.position.z = scaled[11];
+      decompose(scaled, pose);
       probe.scale.copy(pose.scale);
     }
   }
