@@ -5,7 +5,7 @@ import { ROOT } from './paths.js';
 
 /** Compiles the SIMD kernels and then the worklet that embeds them, each only if its sources changed. */
 export default async function generate(): Promise<void> {
-  await refresh('src/engine/kernels/binary.generated.ts', ['src/engine/kernels/assembly'], async () => {
+  await refresh('src/engine/kernels/binary.generated.ts', ['src/engine/kernels'], async () => {
     return `export const KERNEL_BYTES: Uint8Array<ArrayBuffer> = new Uint8Array([${await compileKernels()}]);`;
   });
   const workletFolders = ['src/common', 'src/geometry', 'src/protocol', 'src/engine', 'src/worklet'];
@@ -16,7 +16,7 @@ export default async function generate(): Promise<void> {
 
 async function refresh(file: string, folders: string[], make: () => Promise<string>): Promise<void> {
   const path = join(ROOT, file);
-  const header = `// Made by \`npm run generate\` from sources ${digest([...folders, 'scripts'])}. Do not edit.\n`;
+  const header = `// Made by \`npm run generate\` from sources ${digest([...folders, 'scripts'], path)}. Do not edit.\n`;
   if (existsSync(path) && readFileSync(path, 'utf8').startsWith(header)) return;
   // A rename is atomic, so a test that runs meanwhile never reads half a file.
   const draft = `${path}.${process.pid}.tmp`;
@@ -24,12 +24,13 @@ async function refresh(file: string, folders: string[], make: () => Promise<stri
   renameSync(draft, path);
 }
 
-function digest(folders: string[]): string {
+function digest(folders: string[], output: string): string {
   const hash = createHash('sha256').update(readFileSync(join(ROOT, 'package.json')));
   for (const folder of folders) {
     const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' });
     for (const name of names.filter((name) => name.endsWith('.ts')).sort()) {
-      hash.update(name).update(readFileSync(join(ROOT, folder, name)));
+      const path = join(ROOT, folder, name);
+      if (path !== output) hash.update(name).update(readFileSync(path));
     }
   }
   return hash.digest('hex').slice(0, 16);
