@@ -100,3 +100,17 @@ describe('a union of two points', () => {
     expect(walk(ask, new Vector3(), new Vector3(1, 0, 0), 5).direction).toBeLessThan(0.01);
   });
 });
+
+test.each<[Shape, [number, number, number]]>([
+  [{ type: 'sphere', radius: 3 }, [0.6, 0.48, 0.64]],
+  [{ type: 'circle', radius: 3 }, [0, 1, 0]],
+  [{ type: 'cylinder', radius: 3, height: 2 }, [0, 1, 0]],
+  [{ type: 'capsule', radius: 3, height: 2 }, [0, 1, 0]],
+])('%j sounds the same however it spins about %j', (shape, axis) => {
+  const ask = asker(shape);
+  const spin = (vector: Vector3) => vector.clone().applyAxisAngle(new Vector3(...axis), 1);
+  const property = fc.property(triple(real(-5, 5)), (from) => {
+    expect(ask(spin(new Vector3(...from))).direction.distanceTo(spin(ask(from).direction))).toBeLessThan(1e-9);
+  });
+  fc.assert(property, SEEDED);
+});

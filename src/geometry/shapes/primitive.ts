@@ -2,7 +2,7 @@
 
 import { checkKeys, checkNumber, MAX_COORDINATE } from '../../common/check.js';
 import { clampToEllipsoid } from '../ellipsoid.js';
-import { type Form, NEAR_FIELD, type Probe } from '../form.js';
+import { type Form, NEAR_FIELD, Probe } from '../form.js';
 import { sumRods } from '../rods.js';
 import type { Shape } from '../types.js';
 import { Vector } from '../vector.js';
@@ -47,6 +47,7 @@ export function preparePrimitive(field: string, shape: PrimitiveShape): Primitiv
 const outside = new Vector();
 const bulge = new Vector();
 const scaledRadii = new Vector();
+const turned = new Probe();
 
 export class Primitive implements Form {
   readonly costly = false;
@@ -101,11 +102,36 @@ export class Primitive implements Form {
       probe.width = 0;
       return;
     }
-    sumRods(probe, half, this.roundness);
+    // Equal radii, give or take the rounding of a matrix.
+    const tolerance = 1e-5 * Math.abs(x);
+    if (this.rounded && Math.abs(Math.abs(x) - Math.abs(z)) < tolerance) {
+      this.sumTurned(probe, this.core.y === 0 && Math.abs(Math.abs(x) - Math.abs(y)) < tolerance);
+    } else {
+      sumRods(probe, half, this.roundness);
+    }
     // What the near field takes from the direction of a small shape is not width.
     const farthest = Math.sqrt(listener.x * listener.x + listener.y * listener.y + listener.z * listener.z) + radius;
     const focus = Math.sqrt(direction.x * direction.x + direction.y * direction.y + direction.z * direction.z);
     probe.width = Math.max(0, Math.min(1, farthest / NEAR_FIELD) - focus);
+  }
+
+  /** Hears a round shape always from its +X side, so that spinning it changes nothing. */
+  private sumTurned(probe: Probe, ball: boolean): void {
+    const { listener, nearest, direction } = probe;
+    const y = ball ? listener.y : 0;
+    const reach = Math.sqrt(listener.x * listener.x + y * y + listener.z * listener.z);
+    const norm = 1 / Math.max(reach, 1e-100);
+    turned.listener.x = reach;
+    turned.listener.y = ball ? 0 : listener.y;
+    turned.nearest.x = (nearest.x * listener.x + nearest.y * y + nearest.z * listener.z) * norm;
+    turned.nearest.y = ball ? 0 : nearest.y;
+    turned.distance = probe.distance;
+    turned.scale.copy(probe.scale);
+    sumRods(turned, this.half, this.roundness);
+    const outward = turned.direction.x * norm;
+    direction.x = outward * listener.x;
+    direction.y = ball ? outward * y : turned.direction.y;
+    direction.z = outward * listener.z;
   }
 
   /** Goes on from the nearest point of the box to that of the ellipsoid about it. */
