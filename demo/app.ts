@@ -22,7 +22,7 @@ export class App {
   private readonly guide = new Guide();
   private readonly editor: Editor;
   private readonly walker: Walker;
-  private cameraDistance = 19;
+  private cameraDistance = 25;
 
   static async start(view: View, level: Scene): Promise<App> {
     const audio = await LiveAudio.start();

@@ -20,7 +20,7 @@ function createStage(): Stage {
 /** The whole island, swaying slowly behind the start button. */
 function overview(time: number): Shot {
   const sway = matchMedia('(prefers-reduced-motion)').matches ? 0 : 0.3 * Math.sin(time / 9);
-  return { target: new Vector3(0, -17, 0), heading: sway, distance: 122 };
+  return { target: new Vector3(0, -18, 0), heading: sway, distance: 110 };
 }
 
 function run(): void {

@@ -7,7 +7,7 @@ import { resolveClip } from './clips.js';
 /** The three ways to hear an emitter: as a point at its origin, from its nearest point alone, or whole. */
 export type Mode = 'centre' | 'nearest' | 'volume';
 
-export function settingsFor(mode: Mode, { shape = { type: 'point' }, spread = 1 }: EmitterSettings): EmitterSettings {
+function settingsFor(mode: Mode, { shape = { type: 'point' }, spread = 1 }: EmitterSettings): EmitterSettings {
   return { shape: mode === 'centre' ? { type: 'point' } : shape, spread: mode === 'volume' ? spread : 0 };
 }
 

@@ -9,40 +9,44 @@ import {
   ShaderMaterial,
   Vector3,
 } from 'three';
-import { type EmitterSettings, nearestPoint } from 'volumetric-audio';
+import { type EmitterSettings, nearestPoint, type Shape } from 'volumetric-audio';
 import { LoudnessProbe } from '../audio/loudness.js';
 import type { Pose } from '../level/pose.js';
 import { discard } from './things.js';
 
 /** Metres measured around the shape, and between measurements. */
-const MARGIN = 11;
-const SPACING = 0.6;
+const MARGIN = 15;
+const SPACING = 0.7;
 const MAX_CELLS = 80;
 
 const vertexShader = `
   attribute float gain;
   varying float level;
+  varying vec2 place;
   void main() {
     level = gain;
+    place = uv;
     gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
   }`;
 
-// A line every 3 dB, from 1 dB down, each fainter than the last.
+// A line every 3 dB, each fainter than the last. All fades out toward the sheet's edge.
 const fragmentShader = `
   uniform vec3 color;
   uniform float lines;
   uniform float wash;
   varying float level;
+  varying vec2 place;
   void main() {
-    float steps = (-6.02 * log2(max(level, 1e-4)) - 1.0) / 3.0;
+    float steps = max(-0.5, -2.0 * log2(max(level, 1e-4)) - 1.0);
+    float edge = 1.0 - smoothstep(0.44, 0.5, max(abs(place.x - 0.5), abs(place.y - 0.5)));
     float line = 1.0 - smoothstep(0.4, 1.4, abs(fract(steps + 0.5) - 0.5) / max(fwidth(steps), 1e-5));
     float strength = max(0.0, 1.0 - floor(steps + 0.5) / lines);
     float band = max(0.0, 1.0 - ceil(steps) / lines);
-    gl_FragColor = vec4(color, 0.8 * line * strength + wash * band);
+    gl_FragColor = vec4(color, edge * (0.85 * line * strength + wash * band));
     #include <colorspace_fragment>
   }`;
 
-function boundsOf({ shape = { type: 'point' } }: EmitterSettings, scale: number[]): [min: Vector3, max: Vector3] {
+function boundsOf(shape: Shape, scale: number[]): [min: Vector3, max: Vector3] {
   const extreme = (far: number) =>
     new Vector3().fromArray([0, 1, 2].map((axis) => nearestPoint(shape, { scale }, [0, 0, 0].with(axis, far))[axis]));
   return [extreme(-1e5), extreme(1e5)];
@@ -57,50 +61,54 @@ function sheetsThrough([min, max]: [Vector3, Vector3]): BufferGeometry[] {
     return new PlaneGeometry(...sides, ...sides.map((side) => Math.min(MAX_CELLS, Math.ceil(side / SPACING))));
   };
   const sheets = [sheet(size.x, size.z, MARGIN).rotateX(-Math.PI / 2)];
-  if (size.y > 3) sheets.push(sheet(size.x, size.y, 4), sheet(size.z, size.y, 4).rotateY(Math.PI / 2));
+  if (size.y > 3) sheets.push(sheet(size.x, size.y, 6), sheet(size.z, size.y, 6).rotateY(Math.PI / 2));
   // A little above the middle, to clear the ground when the shape lies on it.
   return sheets.map((geometry) => geometry.translate(centre.x, centre.y + 0.15, centre.z));
 }
 
-/** Lines of equal loudness around one emitter, as the renderer itself reports it. */
-export class Contours extends Group {
-  private readonly probe = new LoudnessProbe();
-  private shown = '';
-  private measuring = false;
-  private owner?: string;
+const probe = new LoudnessProbe();
+let probeIsBusy = false;
 
-  /** Call it on every frame. It measures again only when `key` or the scale has changed. */
-  update(
-    name: string,
-    key: string,
-    settings: EmitterSettings,
-    { position, rotation, scale }: Pose,
-    color: string,
-  ): void {
-    this.position.fromArray(position);
-    this.quaternion.fromArray(rotation);
-    this.visible = name === this.owner;
-    const wanted = [name, key, ...scale.map((size) => size.toFixed(2))].join();
-    if (wanted === this.shown || this.measuring) return;
-    this.shown = wanted;
-    this.measuring = true;
-    this.measure(settings, scale, color).then((sheets) => {
-      for (const sheet of [...this.children]) discard(sheet);
-      this.add(...sheets);
-      this.owner = name;
-      this.measuring = false;
-    });
+/** Lines of equal loudness around one shape, as the renderer itself reports it. */
+export class Contours extends Group {
+  private measured = '';
+
+  constructor(
+    private readonly shape: Shape,
+    private readonly color: string,
+  ) {
+    super();
   }
 
-  private async measure(settings: EmitterSettings, scale: number[], color: string): Promise<Mesh[]> {
+  /** Follows the pose. If the falloff or scale has changed, it measures again once the probe is free. */
+  update(settings: EmitterSettings, { position, rotation, scale }: Pose): void {
+    this.position.fromArray(position);
+    this.quaternion.fromArray(rotation);
+    const { distanceModel, refDistance, maxDistance, rolloffFactor } = settings;
+    const falloff = { distanceModel, refDistance, maxDistance, rolloffFactor };
+    const wanted = JSON.stringify([falloff, scale.map((size) => size.toFixed(2))]);
+    if (wanted === this.measured || probeIsBusy) return;
+    this.measured = wanted;
+    probeIsBusy = true;
+    this.measure({ ...falloff, shape: this.shape }, scale)
+      .then((sheets) => {
+        for (const sheet of [...this.children]) discard(sheet);
+        this.add(...sheets);
+      })
+      .finally(() => {
+        probeIsBusy = false;
+      });
+  }
+
+  private async measure(settings: EmitterSettings, scale: number[]): Promise<Mesh[]> {
     const meshes: Mesh[] = [];
-    for (const geometry of sheetsThrough(boundsOf(settings, scale))) {
+    for (const geometry of sheetsThrough(boundsOf(this.shape, scale))) {
       const points = geometry.getAttribute('position');
       const places = Array.from({ length: points.count }, (_, i) => [points.getX(i), points.getY(i), points.getZ(i)]);
-      const gains = await this.probe.measure(settings, scale, places);
+      const gains = await probe.measure(settings, scale, places);
       geometry.setAttribute('gain', new BufferAttribute(Float32Array.from(gains), 1));
-      const [lines, wash] = meshes.length === 0 ? [6, 0.13] : [2, 0];
-      const uniforms = { color: { value: new Color(color) }, lines: { value: lines }, wash: { value: wash } };
+      const [lines, wash] = meshes.length === 0 ? [5, 0.2] : [1.6, 0];
+      const uniforms = { color: { value: new Color(this.color) }, lines: { value: lines }, wash: { value: wash } };
       const options = { transparent: true, depthWrite: false, side: DoubleSide };
       meshes.push(new Mesh(geometry, new ShaderMaterial({ vertexShader, fragmentShader, uniforms, ...options })));
     }

@@ -36,7 +36,7 @@ function copies<Item>(geometry: BufferGeometry, items: Item[], place: (copy: Obj
 }
 
 function ground(): Object3D {
-  const grass = part(new CircleGeometry(ISLAND_RADIUS, 48).rotateX(-TAU / 4), matte(0x2f5f5c));
+  const grass = part(new CircleGeometry(ISLAND_RADIUS, 48).rotateX(-TAU / 4), matte(0x27575a));
   grass.receiveShadow = true;
   const rock = new CylinderGeometry(ISLAND_RADIUS, ISLAND_RADIUS - 9, 9, 48, 1, true);
   return shadowless(group(grass, part(rock, matte(0x4a3f66), [0, -4.5, 0])));
@@ -88,14 +88,14 @@ function woods(clearings: Vector3[]): Object3D {
   const places = Array.from({ length: 420 }, () =>
     new Vector3().setFromCylindricalCoords((TRACK_RADIUS - 4) * Math.sqrt(random(0, 1)), random(0, TAU), 0),
   ).filter((place) => place.distanceTo(LAKE) > 15.5 && avoided.every((other) => place.distanceTo(other) > 7));
-  const pines = [...places.filter((_, index) => index % 4 > 0), new Vector3(-18.4, 0, -18), new Vector3(-18, 0, -15.4)];
+  const pines = [...places.filter((_, index) => index % 4 > 0), new Vector3(-18.6, 0, -17.4)];
   const sizes = pines.map(() => random(0.6, 1.2));
   const tier = (radius: number, y: number) =>
     copies(new ConeGeometry(radius, 2.6, 6).translate(0, y, 0), [...pines.keys()], (copy, index) => {
       copy.position.copy(pines[index]);
       copy.scale.setScalar(sizes[index]);
       copy.rotation.y = index;
-      return new Color().setHSL(0.36 + sizes[index] / 10, 0.5, 0.06 + y / 50);
+      return new Color().setHSL(0.3 + sizes[index] / 7, 0.72, 0.06 + y / 36);
     });
   const boulders = places.filter((_, index) => index % 4 === 0);
   const rocks = copies(new DodecahedronGeometry(1), boulders, (copy, place) => {

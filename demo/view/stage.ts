@@ -38,12 +38,12 @@ export class Stage {
     this.webgl.shadowMap.autoUpdate = false;
     this.labels = new CSS2DRenderer({ element: labels });
 
-    const sun = new DirectionalLight(0xffcfa6, 2.3);
+    const sun = new DirectionalLight(0xffd9b0, 3);
     sun.position.set(-55, 48, 38);
     sun.castShadow = true;
     sun.shadow.mapSize.setScalar(2048);
     Object.assign(sun.shadow.camera, { left: -52, right: 52, top: 45, bottom: -40, far: 160 });
-    this.scene.add(sun, new HemisphereLight(0x9fb0ff, 0x40365c, 1.5));
+    this.scene.add(sun, new HemisphereLight(0xa9b8ff, 0x5a4a78, 1.9));
     this.scene.fog = this.fog;
 
     addEventListener('resize', () => this.resize());
