@@ -11,8 +11,8 @@ import type { Form, Probe } from '../form.js';
 import { buildBounds } from '../tree/build-bounds.js';
 import { hearCloud } from '../tree/cloud.js';
 import { Crossings, SKEW } from '../tree/crossings.js';
-import { cloudOfArea, cloudOfInside, cloudOfLength } from '../tree/hatch.js';
-import { AREA, LENGTH, MAX_PIECES, TRIANGLE, type TreeData, VOLUME } from '../tree/layout.js';
+import { cloudOfArea, cloudOfLength, cloudOfVolume } from '../tree/hatch.js';
+import { AREA, MAX_PIECES, TRIANGLE, type TreeData, VOLUME } from '../tree/layout.js';
 import { reachTriangle } from '../tree/reach.js';
 import { search } from '../tree/search.js';
 import type { Shape } from '../types.js';
@@ -22,8 +22,6 @@ type MeshShape = Extract<Shape, { type: 'mesh' }>;
 export interface MeshData extends TreeData {
   type: 'mesh';
   solid: boolean;
-  /** What the cloud is uniform over: the highest of `VOLUME`, `AREA` and `LENGTH` that the mesh has. */
-  measure: number;
 }
 
 export function prepareMesh(field: string, shape: MeshShape, silent = false): MeshData {
@@ -31,10 +29,11 @@ export function prepareMesh(field: string, shape: MeshShape, silent = false): Me
   const solid = checkFlag(`${field}.solid`, shape.solid);
   const corners = readTriangles(field, shape);
   const bounds = buildBounds(corners, TRIANGLE);
-  const volume = silent ? new Float64Array() : solid ? cloudOfInside(corners, bounds, TRIANGLE) : null;
-  const area = volume ? null : cloudOfArea(corners);
-  const cloud = volume ?? area ?? cloudOfLength(corners, TRIANGLE);
-  return { type: 'mesh', solid, measure: volume ? VOLUME : area ? AREA : LENGTH, corners, bounds, cloud };
+  // A solid with thin walls sounds as its surface does.
+  const cloud = silent
+    ? new Float64Array()
+    : ((solid ? cloudOfVolume(corners, bounds) : null) ?? cloudOfArea(corners) ?? cloudOfLength(corners, TRIANGLE));
+  return { type: 'mesh', solid, corners, bounds, cloud };
 }
 
 function readTriangles(field: string, { positions, indices }: MeshShape): Float64Array {
@@ -84,6 +83,6 @@ export class Mesh implements Form {
   }
 
   findDirection(probe: Probe): void {
-    hearCloud(this.data.cloud, this.data.measure, probe);
+    hearCloud(this.data.cloud, this.data.solid ? VOLUME : AREA, probe);
   }
 }

@@ -2,11 +2,10 @@ import { checkFlag, checkKeys, checkNumber, MAX_COORDINATE } from '../../common/
 import type { Form, Probe } from '../form.js';
 import { requireVector } from '../transform.js';
 import { buildBounds } from '../tree/build-bounds.js';
-import { lengthOf, mix, type Triple } from '../tree/build-cloud.js';
 import { hearCloud } from '../tree/cloud.js';
 import { cloudOfLength } from '../tree/hatch.js';
 import { LENGTH, SEGMENT, type TreeData, VOLUME } from '../tree/layout.js';
-import { checkPoints, join } from '../tree/points.js';
+import { checkPoints, join, withoutRepeats } from '../tree/points.js';
 import { reachSegment, reachTube } from '../tree/reach.js';
 import { search } from '../tree/search.js';
 import { smoothen } from '../tree/smooth.js';
@@ -18,9 +17,6 @@ export interface PathData extends TreeData {
   radius: number;
 }
 
-/** Metres. Points nearer each other than this are one point, repeated. */
-const SAME_POINT = 1e-9;
-
 export function preparePath(field: string, shape: Extract<Shape, { type: 'path' }>, silent = false): PathData {
   checkKeys(field, shape, ['type', 'points', 'radius', 'closed', 'smooth']);
   checkPoints(`${field}.points`, shape.points, 1);
@@ -28,16 +24,12 @@ export function preparePath(field: string, shape: Extract<Shape, { type: 'path' 
   const closed = checkFlag(`${field}.closed`, shape.closed);
   const smooth = checkFlag(`${field}.smooth`, shape.smooth);
 
-  const points: Triple[] = [];
-  const repeats = (point: Triple): boolean => lengthOf(mix(point, 1, points[points.length - 1], -1)) < SAME_POINT;
   const read = new Vector();
-  for (let i = 0; i < shape.points.length; i++) {
-    requireVector(`${field}.points[${i}]`, shape.points[i], read);
-    const point = [read.x, read.y, read.z];
-    if (i === 0 || !repeats(point)) points.push(point);
-  }
-  while (closed && points.length > 1 && repeats(points[0])) points.pop();
-
+  const given = Array.from(shape.points, (point, i) => {
+    requireVector(`${field}.points[${i}]`, point, read);
+    return [read.x, read.y, read.z];
+  });
+  const points = withoutRepeats(given, closed);
   const corners = new Float64Array(join(smooth && points.length > 2 ? smoothen(points, closed) : points, closed, []));
   const bounds = buildBounds(corners, SEGMENT);
   const cloud = silent ? new Float64Array() : cloudOfLength(corners, SEGMENT, radius);
@@ -60,6 +52,8 @@ export class Path implements Form {
       radii.x = x;
       radii.y = y;
       radii.z = z;
+      search.lambda = x * x + y * y + z * z;
+      search.focus();
       search.run(data, SEGMENT, reachTube, probe.exact);
     } else {
       // A round tube is nearest where its axis is.

@@ -4,9 +4,9 @@ import { buildBounds } from '../tree/build-bounds.js';
 import type { Triple } from '../tree/build-cloud.js';
 import { hearCloud } from '../tree/cloud.js';
 import { Crossings, SKEW } from '../tree/crossings.js';
-import { cloudOfInside, cloudOfLength } from '../tree/hatch.js';
+import { cloudOfLength, cloudOfPrism } from '../tree/hatch.js';
 import { MAX_PIECES, SEGMENT, type TreeData, VOLUME } from '../tree/layout.js';
-import { checkPoints, join } from '../tree/points.js';
+import { checkPoints, join, withoutRepeats } from '../tree/points.js';
 import { reachSegment } from '../tree/reach.js';
 import { search } from '../tree/search.js';
 import type { Shape } from '../types.js';
@@ -30,14 +30,14 @@ export function preparePolygon(field: string, shape: Extract<Shape, { type: 'pol
     const count = edges.length / SEGMENT + ring.length;
     if (count > MAX_PIECES) throw outOfRange(`${field}'s count of points, with holes,`, count, `at most ${MAX_PIECES}`);
     const points = Array.from(ring, (point, j) => readPoint(`${name}[${j}]`, point as ArrayLike<number>));
-    join(points, true, edges);
+    join(withoutRepeats(points, true), true, edges);
   });
 
   const corners = new Float64Array(edges);
   const bounds = buildBounds(corners, SEGMENT);
   const cloud = silent
     ? new Float64Array()
-    : (cloudOfInside(corners, bounds, SEGMENT, height) ?? cloudOfLength(corners, SEGMENT));
+    : (cloudOfPrism(corners, bounds, height) ?? cloudOfLength(corners, SEGMENT));
   return { type: 'polygon', height, corners, bounds, cloud };
 }
 

@@ -1,4 +1,5 @@
 import { NEAR_FIELD, type Probe } from '../form.js';
+import { FLOAT } from '../vector.js';
 import { AREA, AXES_AT, BOX_SIZE, LUMP_SIZE, MASS_AT, MAX_DEPTH, SECOND_AT, VOLUME } from './layout.js';
 
 /**
@@ -9,6 +10,9 @@ const WHOLE = 0.15;
 const SPLIT = 0.3;
 /** No box is split below this share of the whole shape's variance, which bounds the work for any size. */
 const FINEST = 1e-9;
+/** The share of a box's variance that counts as distance, so that its weight stays bounded at its centre. */
+const SOFT = 0.5;
+const NEAR_SQUARED = NEAR_FIELD * NEAR_FIELD;
 
 /** A stack entry is a scaled box seen from the listener, and then these. */
 const NODE = BOX_SIZE;
@@ -19,6 +23,8 @@ const ENTRY_SIZE = BOX_SIZE + 3;
 const stack = new Float64Array(MAX_DEPTH * ENTRY_SIZE);
 /** What scale does to each component of a mass. */
 const stretch = new Float64Array(3);
+/** The weighted sums of directions and of their lengths, and the squared distance within which nothing is finer. */
+const sum = { x: FLOAT, y: FLOAT, z: FLOAT, lengths: FLOAT, weights: FLOAT, finest: FLOAT };
 
 /** Sets `probe.direction` and `probe.width` from a cloud that is uniform over `measure`. */
 export function hearCloud(cloud: Float64Array, measure: number, probe: Probe): void {
@@ -32,67 +38,79 @@ export function hearCloud(cloud: Float64Array, measure: number, probe: Probe): v
   stretch[1] = measure === VOLUME ? 1 : measure === AREA ? sz * sx : sy;
   stretch[2] = measure === VOLUME ? 1 : measure === AREA ? sx * sy : sz;
 
-  let sumX = 0;
-  let sumY = 0;
-  let sumZ = 0;
-  let sumLengths = 0;
-  let sumWeights = 0;
-  let finest = 0;
+  sum.x = sum.y = sum.z = sum.lengths = sum.weights = sum.finest = 0;
   load(cloud, 0, 0, probe);
   stack[SHARE] = 1;
   for (let top = 0; top >= 0; ) {
-    const x = stack[top];
-    const y = stack[top + 1];
-    const z = stack[top + 2];
-    let variance = 0;
-    let longest = 0;
-    let longestAt = AXES_AT;
-    for (let at = AXES_AT; at < BOX_SIZE; at += 3) {
-      const squared =
-        stack[top + at] * stack[top + at] +
-        stack[top + at + 1] * stack[top + at + 1] +
-        stack[top + at + 2] * stack[top + at + 2];
-      variance += squared * (1 / 3);
-      if (squared > longest) {
-        longest = squared;
-        longestAt = at;
-      }
-    }
-    if (finest === 0) finest = NEAR_FIELD * NEAR_FIELD + FINEST * variance;
-    const apart = x * x + y * y + z * z;
-    const ratio = variance / (apart + finest);
-    const split = ratio <= WHOLE ? 0 : ratio >= SPLIT ? 1 : (ratio - WHOLE) * (1 / (SPLIT - WHOLE));
-
-    if (split < 1) {
-      const distance = Math.sqrt(apart + variance);
-      const inverse = 1 / (distance > NEAR_FIELD ? distance : NEAR_FIELD);
-      const weight = stack[top + MASS] * stack[top + SHARE] * (1 - split) * inverse * inverse;
-      sumX += weight * inverse * x;
-      sumY += weight * inverse * y;
-      sumZ += weight * inverse * z;
-      sumLengths += weight * inverse * distance;
-      sumWeights += weight;
-    }
-    if (split === 0) {
+    const axis = hearBox(top);
+    if (axis === 0) {
       top -= ENTRY_SIZE;
       continue;
     }
-
     const next = top + ENTRY_SIZE;
     const node = stack[top + NODE] | 0;
-    stack[next + SHARE] = stack[top + SHARE] *= split;
+    stack[next + SHARE] = stack[top + SHARE];
     if (node >= 0) {
       load(cloud, node + LUMP_SIZE, top, probe);
       load(cloud, cloud[node + SECOND_AT] | 0, next, probe);
-    } else halve(top, longestAt);
+    } else halve(top, axis);
     top = next;
   }
 
-  direction.x = sumX / sumWeights;
-  direction.y = sumY / sumWeights;
-  direction.z = sumZ / sumWeights;
+  const { x, y, z, lengths, weights } = sum;
+  direction.x = x / weights;
+  direction.y = y / weights;
+  direction.z = z / weights;
   // The near field shortens the direction of a point too, so width is only what the parts cancel among themselves.
-  probe.width = Math.max(0, (sumLengths - Math.sqrt(sumX * sumX + sumY * sumY + sumZ * sumZ)) / sumWeights);
+  probe.width = Math.max(0, (lengths - Math.sqrt(x * x + y * y + z * z)) / weights);
+}
+
+/** Adds what is heard of a box as one lump. Returns where its longest axis is, or 0 if nothing is left to its halves. */
+function hearBox(entry: number): number {
+  const x = stack[entry];
+  const y = stack[entry + 1];
+  const z = stack[entry + 2];
+  const ax = stack[entry + 3];
+  const ay = stack[entry + 4];
+  const az = stack[entry + 5];
+  const bx = stack[entry + 6];
+  const by = stack[entry + 7];
+  const bz = stack[entry + 8];
+  const cx = stack[entry + 9];
+  const cy = stack[entry + 10];
+  const cz = stack[entry + 11];
+  const aa = ax * ax + ay * ay + az * az;
+  const bb = bx * bx + by * by + bz * bz;
+  const cc = cx * cx + cy * cy + cz * cz;
+  const variance = (aa + bb + cc) * (1 / 3);
+  if (sum.finest === 0) sum.finest = NEAR_SQUARED + FINEST * variance;
+  const apart = x * x + y * y + z * z;
+  const over = variance - WHOLE * (apart + sum.finest);
+  const split = over > 0 ? Math.min(1, over / ((SPLIT - WHOLE) * (apart + sum.finest))) : 0;
+
+  if (split < 1) {
+    const distance = Math.sqrt(apart + SOFT * variance);
+    const inverse = 1 / Math.max(distance, NEAR_FIELD);
+    const falloff = inverse * inverse;
+    const weight = stack[entry + MASS] * stack[entry + SHARE] * (1 - split) * falloff;
+    // The near end of a box outweighs its far end. These are the terms of second order, faded out in the near field.
+    const order = falloff * (1 - NEAR_SQUARED * falloff);
+    const a = ax * x + ay * y + az * z;
+    const b = bx * x + by * y + bz * z;
+    const c = cx * x + cy * y + cz * z;
+    const depth = (a * a + b * b + c * c) * falloff * order;
+    const breadth = (1 - SOFT) * variance * order;
+    const ahead = 1 + 2.5 * depth - 1.5 * breadth;
+    const heavier = weight * (1 + (4 / 3) * depth - breadth);
+    sum.x += weight * inverse * (x * ahead - (a * ax + b * bx + c * cx) * order);
+    sum.y += weight * inverse * (y * ahead - (a * ay + b * by + c * cy) * order);
+    sum.z += weight * inverse * (z * ahead - (a * az + b * bz + c * cz) * order);
+    sum.lengths += heavier * inverse * distance;
+    sum.weights += heavier;
+  }
+  if (split === 0) return 0;
+  stack[entry + SHARE] *= split;
+  return AXES_AT + (aa >= bb && aa >= cc ? 0 : bb >= cc ? 3 : 6);
 }
 
 function load(cloud: Float64Array, node: number, entry: number, probe: Probe): void {

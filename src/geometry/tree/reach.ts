@@ -109,6 +109,8 @@ export function reachTube(corners: Float64Array, at: number): void {
       offset.x = lambda * x;
       offset.y = lambda * y;
       offset.z = lambda * z;
+      search.lambda = lambda;
+      search.focus();
       return;
     }
     const slide = ux * x * wx + uy * y * wy + uz * z * wz;
