@@ -72,7 +72,16 @@ test.each([
     if (isEnclosed(ring, local)) expect(distance).toBe(0);
     else expect(distance).toBeCloseTo(toSurface(ring, scale, listener), 7);
   });
-  fc.assert(property, SEEDED);
+  // In the ring's hole, mixed faces can cancel on both sides just as those of overlapping shells do.
+  fc.assert(property, {
+    ...SEEDED,
+    examples: [
+      [
+        [1, 1, 1],
+        [0, 0, -1.51],
+      ],
+    ],
+  });
 });
 
 test('a listener in line with edges, corners and seams is still inside', () => {
@@ -102,7 +111,7 @@ test('a gap in a solid puts nothing outside it inside', () => {
   for (const x of [-5, -3, 3, 5]) expect(ask(form, [x, 0, 0]).distance).toBeGreaterThan(0.99);
 });
 
-test('within a hollow ball, a search that may stop early is at most 3 % too far, and an exact one is right', () => {
+test('within a hollow ball, a search that may stop early is at most 5 % too far, and an exact one is right', () => {
   const shape = meshOf(new SphereGeometry(5, 60, 30));
   const triangles = trianglesOf(shape);
   const form = formOf(shape);
@@ -112,7 +121,7 @@ test('within a hollow ball, a search that may stop early is at most 3 % too far,
     expect(ask(form, listener).distance).toBeCloseTo(truth, 9);
     const ratio = ask(form, listener, [1, 1, 1], false).distance / truth;
     expect(ratio).toBeGreaterThan(1 - 1e-9);
-    expect(ratio).toBeLessThan(1.03);
+    expect(ratio).toBeLessThan(1.05);
   });
   fc.assert(property, { ...SEEDED, numRuns: 20 });
 });

@@ -15,6 +15,7 @@ import { cloudOfArea, cloudOfLength, cloudOfVolume } from '../tree/hatch.js';
 import { AREA, MAX_PIECES, TRIANGLE, type TreeData, VOLUME } from '../tree/layout.js';
 import { reachTriangle } from '../tree/reach.js';
 import { search } from '../tree/search.js';
+import { isWoundAlike } from '../tree/winding.js';
 import type { Shape } from '../types.js';
 
 type MeshShape = Extract<Shape, { type: 'mesh' }>;
@@ -22,6 +23,7 @@ type MeshShape = Extract<Shape, { type: 'mesh' }>;
 export interface MeshData extends TreeData {
   type: 'mesh';
   solid: boolean;
+  woundAlike: boolean;
 }
 
 export function prepareMesh(field: string, shape: MeshShape, silent = false): MeshData {
@@ -29,11 +31,14 @@ export function prepareMesh(field: string, shape: MeshShape, silent = false): Me
   const solid = checkFlag(`${field}.solid`, shape.solid);
   const corners = readTriangles(field, shape);
   const bounds = buildBounds(corners, TRIANGLE);
+  const woundAlike = solid && isWoundAlike(corners);
   // A solid with thin walls sounds as its surface does.
   const cloud = silent
     ? new Float64Array()
-    : ((solid ? cloudOfVolume(corners, bounds) : null) ?? cloudOfArea(corners) ?? cloudOfLength(corners, TRIANGLE));
-  return { type: 'mesh', solid, corners, bounds, cloud };
+    : ((solid ? cloudOfVolume(corners, bounds, woundAlike) : null) ??
+      cloudOfArea(corners) ??
+      cloudOfLength(corners, TRIANGLE));
+  return { type: 'mesh', solid, woundAlike, corners, bounds, cloud };
 }
 
 function readTriangles(field: string, { positions, indices }: MeshShape): Float64Array {
@@ -72,7 +77,7 @@ export class Mesh implements Form {
   private readonly crossings: Crossings;
 
   constructor(private readonly data: MeshData) {
-    this.crossings = new Crossings(data.corners, data.bounds, TRIANGLE, SKEW);
+    this.crossings = new Crossings(data.corners, data.bounds, TRIANGLE, SKEW, data.woundAlike);
   }
 
   findNearest(probe: Probe): void {

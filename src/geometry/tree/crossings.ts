@@ -22,6 +22,7 @@ export class Crossings {
     private readonly bounds: Float64Array,
     private readonly stride: number,
     skew: number,
+    private readonly woundAlike = false,
   ) {
     this.slopeY = stride === SEGMENT ? 0 : skew * skew;
     this.slopeZ = skew;
@@ -39,12 +40,12 @@ export class Crossings {
   }
 
   /**
-   * Odd on both sides is inside, however the faces wind. In a mesh, so is the overlap of two shells that wind alike.
+   * Odd on both sides is inside, however the faces wind. If they wind alike, so is the overlap of two shells.
    * Asking both sides keeps a gap in a mesh from casting an inside into the open.
    */
   isInside(): boolean {
     const { ahead, behind } = this;
-    return (ahead & behind & 1) === 1 || (this.stride !== SEGMENT && ahead !== 0 && ahead + behind === 0);
+    return (ahead & behind & 1) === 1 || (this.woundAlike && ahead !== 0 && ahead + behind === 0);
   }
 
   /** Sets `ahead` and `behind`. Preparation also collects each crossing, by its distance along X, in `found`. */

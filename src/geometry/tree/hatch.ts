@@ -78,7 +78,7 @@ export function cloudOfArea(corners: Float64Array): Float64Array | null {
 }
 
 /** The cloud of what a closed mesh encloses, or null if that is too thin for a grid of lines to find. */
-export function cloudOfVolume(corners: Float64Array, bounds: Float64Array): Float64Array | null {
+export function cloudOfVolume(corners: Float64Array, bounds: Float64Array, woundAlike: boolean): Float64Array | null {
   const [bottom, tall] = extentOf(corners, 1);
   const [back, deep] = extentOf(corners, 2);
   if (tall === 0 || deep === 0) return null;
@@ -86,7 +86,7 @@ export function cloudOfVolume(corners: Float64Array, bounds: Float64Array): Floa
   const rows = Math.ceil(GRID_LINES / layers);
   const dy = tall / layers;
   const dz = deep / rows;
-  const crossings = new Crossings(corners, bounds, TRIANGLE, 0);
+  const crossings = new Crossings(corners, bounds, TRIANGLE, 0, woundAlike);
   const rods: Rod[] = [];
   for (let layer = 0.5; layer < layers; layer++) {
     for (let row = 0.5; row < rows; row++) addInside(crossings, bottom + layer * dy, back + row * dz, rods);

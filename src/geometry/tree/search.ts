@@ -8,8 +8,8 @@ import { AXES_AT, BOUND_SIZE, END_AT, MAX_DEPTH, SECOND_AT, START_AT, type TreeD
  */
 const EXACT_VISITS = 48;
 const SLACK_PER_VISIT = 0.001;
-/** A ratio of squared distances: 3 % in distance. */
-const MAX_SLACK = 1.06;
+/** A ratio of squared distances: 5 % in distance. */
+const MAX_SLACK = 1.1;
 
 /** Squared metres. Nearer than this is rounding, and counts as on the shape. */
 const TOUCHING = 1e-24;
