@@ -38,7 +38,9 @@ export function printTargets(targets: Target[]): void {
 }
 
 function versionOf(browser: BrowserName): string {
-  const { stdout } = spawnSync(findBrowser(browser) ?? browser, ['--version'], { encoding: 'utf8', timeout: 10_000 });
+  const program = findBrowser(browser) ?? browser;
+  const [command, ...args] = browser === 'webkit' ? ['xvfb-run', '--auto-servernum', program] : [program];
+  const { stdout } = spawnSync(command, [...args, '--version'], { encoding: 'utf8', timeout: 10_000 });
   return stdout?.match(/^\D+[\d.]+/)?.[0] ?? browser;
 }
 
