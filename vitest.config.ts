@@ -9,6 +9,7 @@ const ALONE = { fileParallelism: false, testTimeout: 180_000, hookTimeout: 600_0
 export default defineConfig({
   resolve: { alias: SOURCE_ALIASES },
   test: {
+    globalSetup: 'scripts/generated.ts',
     testTimeout: 60_000,
     hookTimeout: 60_000,
     projects: [
