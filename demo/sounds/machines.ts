@@ -67,7 +67,8 @@ export function train(random: Random): Loop {
     7,
     [311, 370, 466].flatMap((hertz) => harmonics(hertz, 4)),
   );
-  const blast = (turn: number): number => Math.max(0, Math.min(1, 40 * (turn - 0.3), 15 * (0.7 - turn)));
+  // It sounds from 0.7 of the way round to 0.1, as the train passes the guided walk.
+  const blast = (turn: number): number => Math.max(0, Math.min(1, 20 * (Math.abs(((turn + 0.1) % 1) - 0.5) - 0.3)));
   return mix(
     [filter(chuffs, 'band', 1000, 0.6), 1],
     [wheels, 0.7],

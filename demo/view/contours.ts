@@ -10,7 +10,7 @@ import {
   Vector3,
 } from 'three';
 import { type EmitterSettings, nearestPoint, type Shape } from 'volumetric-audio';
-import { LoudnessProbe } from '../audio/loudness.js';
+import type { Survey } from '../audio/loudness.js';
 import type { Pose } from '../level/pose.js';
 import { discard } from './things.js';
 
@@ -66,8 +66,15 @@ function sheetsThrough([min, max]: [Vector3, Vector3]): BufferGeometry[] {
   return sheets.map((geometry) => geometry.translate(centre.x, centre.y + 0.15, centre.z));
 }
 
-const probe = new LoudnessProbe();
-let probeIsBusy = false;
+const worker = new Worker(new URL('../audio/loudness.worker.ts', import.meta.url), { type: 'module' });
+let workerIsBusy = false;
+
+function measureGains(survey: Survey): Promise<Float32Array> {
+  return new Promise((resolve) => {
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.postMessage(survey);
+  });
+}
 
 /** Lines of equal loudness around one shape, as the renderer itself reports it. */
 export class Contours extends Group {
@@ -80,33 +87,31 @@ export class Contours extends Group {
     super();
   }
 
-  /** Follows the pose. If the falloff or scale has changed, it measures again once the probe is free. */
+  /** Follows the pose. If the falloff or scale has changed, it measures again once the worker is free. */
   update(settings: EmitterSettings, { position, rotation, scale }: Pose): void {
     this.position.fromArray(position);
     this.quaternion.fromArray(rotation);
     const { distanceModel, refDistance, maxDistance, rolloffFactor } = settings;
     const falloff = { distanceModel, refDistance, maxDistance, rolloffFactor };
     const wanted = JSON.stringify([falloff, scale.map((size) => size.toFixed(2))]);
-    if (wanted === this.measured || probeIsBusy) return;
+    if (wanted === this.measured || workerIsBusy) return;
     this.measured = wanted;
-    probeIsBusy = true;
+    workerIsBusy = true;
     this.measure({ ...falloff, shape: this.shape }, scale)
       .then((sheets) => {
         for (const sheet of [...this.children]) discard(sheet);
         this.add(...sheets);
       })
       .finally(() => {
-        probeIsBusy = false;
+        workerIsBusy = false;
       });
   }
 
   private async measure(settings: EmitterSettings, scale: number[]): Promise<Mesh[]> {
     const meshes: Mesh[] = [];
     for (const geometry of sheetsThrough(boundsOf(this.shape, scale))) {
-      const points = geometry.getAttribute('position');
-      const places = Array.from({ length: points.count }, (_, i) => [points.getX(i), points.getY(i), points.getZ(i)]);
-      const gains = await probe.measure(settings, scale, places);
-      geometry.setAttribute('gain', new BufferAttribute(Float32Array.from(gains), 1));
+      const places = geometry.getAttribute('position').array as Float32Array;
+      geometry.setAttribute('gain', new BufferAttribute(await measureGains({ settings, scale, places }), 1));
       const [lines, wash] = meshes.length === 0 ? [5, 0.2] : [1.6, 0];
       const uniforms = { color: { value: new Color(this.color) }, lines: { value: lines }, wash: { value: wash } };
       const options = { transparent: true, depthWrite: false, side: DoubleSide };

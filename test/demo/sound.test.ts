@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { createOfflineRenderer } from 'volumetric-audio/offline';
-import { LoudnessProbe } from '../../demo/audio/loudness.js';
+import { measureGains } from '../../demo/audio/loudness.js';
 import { renderWalk } from '../../demo/audio/render-walk.js';
 import { Soundscape } from '../../demo/audio/soundscape.js';
 import { HALL, occlusionBetween } from '../../demo/level/hall.js';
@@ -86,7 +86,7 @@ test('the hall hides its bell, but not from inside', () => {
 test('a moved lift takes its ride with it, and keeps its phase', async () => {
   const renderer = await createOfflineRenderer();
   const soundscape = await Soundscape.load(renderer, createLevel());
-  renderer.render(3);
+  renderer.render(4);
   const from = poseOf(soundscape.scene.emitters.lift);
   soundscape.move('lift', from, { position: [0, 3.2, 5], rotation: yaw(1), scale: [2, 1, 1] });
   renderer.render(0.5);
@@ -99,15 +99,7 @@ test('a moved lift takes its ride with it, and keeps its phase', async () => {
 
 test('contours are measured on the rounded box around a box', async () => {
   const shape = { type: 'cuboid', width: 2, height: 2, depth: 2 } as const;
-  const gains = await new LoudnessProbe().measure(
-    { shape },
-    [2, 1, 1],
-    [
-      [7, 0, 0],
-      [5, 0, 5],
-      [0, 11, 0],
-      [1, 0, 0],
-    ],
-  );
-  expect(gains).toEqual([0.2, 0.2, 0.1, 1].map((gain) => expect.closeTo(gain, 5)));
+  const places = Float32Array.of(7, 0, 0, 5, 0, 5, 0, 11, 0, 1, 0, 0);
+  const gains = await measureGains({ settings: { shape }, scale: [2, 1, 1], places });
+  expect([...gains]).toEqual([0.2, 0.2, 0.1, 1].map((gain) => expect.closeTo(gain, 5)));
 });

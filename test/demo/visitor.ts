@@ -40,6 +40,11 @@ export async function visit(browser: Browser, url: string, options: BrowserConte
   });
   page.on('pageerror', (error) => complaints.push(String(error)));
   await page.addInitScript({ path: fileURLToPath(new URL('./recorder.js', import.meta.url)) });
+  // Four frames a second, for the same reason.
+  await page.addInitScript(() => {
+    const request = requestAnimationFrame;
+    window.requestAnimationFrame = (callback) => window.setTimeout(() => request(callback), 250);
+  });
   await page.goto(url);
 
   const button = (name: string) => page.getByRole('button', { name });
@@ -48,12 +53,12 @@ export async function visit(browser: Browser, url: string, options: BrowserConte
   /** The `seconds` of output that follow a mark. */
   async function record(from: number, seconds: number) {
     const to = from + Math.round((seconds * (await page.evaluate(() => recording.sampleRate))) / 128);
-    await page.waitForFunction((to) => recording.blocks.length >= to, to);
+    await page.waitForFunction((to) => recording.blocks.length >= to, to, { polling: 50 });
     return page.evaluate(([from, to]) => recording.blocks.slice(from, to), [from, to]);
   }
 
   await button('Start the sound').click();
-  await page.waitForFunction(() => recording.blocks.some(({ peak }) => peak > 0));
+  await page.waitForFunction(() => recording.blocks.some(({ peak }) => peak > 0), null, { polling: 50 });
 
   return {
     page,
