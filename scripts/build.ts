@@ -1,33 +1,63 @@
 // Builds the package into dist/. Run `npm run generate` first.
 import { execSync } from 'node:child_process';
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { build } from 'vite';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type BuildOptions, build, type Plugin, type Rolldown } from 'vite';
 import { WORKLET_SOURCE } from '../src/main/worklet-source.generated.js';
 import { sceneJsonSchema } from '../src/scene/json-schema.js';
 import { ENTRIES, ROOT } from './paths.js';
 
-const dist = resolve(ROOT, 'dist');
+const dist = join(ROOT, 'dist');
 const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-// Everything else is bundled, so that a page with no bundler needs no import map.
 const external = ['node:.*', ...Object.keys({ ...dependencies, ...peerDependencies })];
 
-await build({
-  root: ROOT,
-  configFile: false,
-  logLevel: 'warn',
-  build: {
-    outDir: dist,
-    target: 'es2022',
-    minify: false,
-    license: { fileName: 'third-party-licenses.md' },
-    lib: { entry: { ...ENTRIES, cli: join(ROOT, 'src/cli/index.ts') }, formats: ['es'] },
-    rolldownOptions: {
-      external: new RegExp(`^(${external.join('|')})(/|$)`),
-      output: { chunkFileNames: 'chunks/[name]-[hash].js' },
-    },
+/**
+ * The geometry ships twice: as code for `nearestPoint`, and in the worklet's text. Putting one straight after
+ * the other brings the repeat within gzip's 32 kB window, which saves about 4 kB.
+ */
+const geometryBesideWorklet: Plugin = {
+  name: 'geometry-beside-worklet',
+  transform(code, id) {
+    if (id.endsWith('src/main/nearest-point.ts') || id.endsWith('worklet-source.generated.ts')) {
+      return { moduleSideEffects: true };
+    }
+    if (!id.endsWith('src/main/index.ts')) return null;
+    return { code: `import './nearest-point.js'; import './worklet-source.generated.js'; ${code}`, map: null };
   },
-});
+};
+
+function bundle(
+  entry: Record<string, string>,
+  output: Rolldown.OutputOptions,
+  options: BuildOptions,
+  plugins: Plugin[] = [],
+): Promise<unknown> {
+  return build({
+    root: ROOT,
+    configFile: false,
+    logLevel: 'warn',
+    plugins,
+    build: {
+      emptyOutDir: false,
+      target: 'es2022',
+      minify: false,
+      lib: { entry, formats: ['es'] },
+      rolldownOptions: { external: new RegExp(`^(${external.join('|')})(/|$)`), output },
+      ...options,
+    },
+  });
+}
+
+rmSync(dist, { recursive: true, force: true });
+
+// The main entry is one minified file, since a page with no bundler downloads it as it is.
+const { index, ...others } = ENTRIES;
+await bundle({ index }, { minify: true }, { sourcemap: true }, [geometryBesideWorklet]);
+await bundle(
+  { ...others, cli: join(ROOT, 'src/cli/index.ts') },
+  { chunkFileNames: 'chunks/[name]-[hash].js' },
+  { license: { fileName: 'third-party-licenses.md' } },
+);
 chmodSync(join(dist, 'cli.js'), 0o755);
 
 execSync('npx --no -- tsc -p tsconfig/declarations.json', { cwd: ROOT, stdio: 'inherit' });

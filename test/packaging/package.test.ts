@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import decodeWav from '@audio/decode-wav';
 import type { Browser } from 'playwright-core';
+import { parseAst } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { VERSION } from '../../src/protocol/version.js';
 import { launchChromium, openTab } from '../support/browser.js';
@@ -40,25 +41,17 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
 
   beforeAll(() => createProject(project, sources[source]));
 
-  /** The text of a module and of all that it imports statically, which must be files of the package. */
-  function moduleGraph(file, texts = new Map()) {
-    texts.set(file, readFileSync(file, 'utf8'));
-    for (const [, specifier] of texts.get(file).matchAll(/^(?:import|export)\b(?:.* from)? "(.*)";$/gm)) {
-      expect(specifier).toMatch(/^\./);
-      moduleGraph(join(file, '..', specifier), texts);
-    }
-    return texts;
-  }
-
   test('the library knows the version of its package', () => {
     expect(JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8')).version).toBe(VERSION);
   });
 
   test('the main entry is at most 50 kB gzipped, with nothing of three.js, the schema or the decoders', () => {
-    const texts = [...moduleGraph(join(installed, 'dist/index.js')).values()];
-    expect(texts.join()).toContain('registerProcessor');
-    expect(texts.join()).not.toMatch(/Object3D|valibot|parseScene|@audio\//);
-    expect(texts.reduce((bytes, text) => bytes + gzipSync(text).length, 0)).toBeLessThanOrEqual(50_000);
+    const code = readFileSync(join(installed, 'dist/index.js'), 'utf8');
+    const staticImports = parseAst(code).body.filter((statement) => statement.source);
+    expect(staticImports).toEqual([]);
+    expect(code).toContain('registerProcessor');
+    expect(code).not.toMatch(/Object3D|valibot|parseScene|@audio\//);
+    expect(gzipSync(code).length).toBeLessThanOrEqual(50_000);
   });
 
   test('importing it in Node adds no global, prints nothing and leaves nothing running', async () => {
