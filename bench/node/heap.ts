@@ -18,7 +18,7 @@ export async function liveBytes(): Promise<number> {
   return heapUsed + external;
 }
 
-export const SAMPLING_BYTES = 512;
+export const SAMPLING_BYTES = 8192;
 export const ELSEWHERE = 'Outside `process()`';
 
 /** Adds what `work` allocates, collected or not, to `tally`: by function under `process()`, and the rest as one. */

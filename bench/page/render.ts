@@ -50,7 +50,8 @@ async function prepare(context: OfflineAudioContext, contender: Contender): Prom
       })
     : await playVoices(renderer, contender);
   await renderer.flush();
-  return () => {
+  return async () => {
+    await renderer.flush();
     const mixed = options?.maxVoices ?? voices;
     // Inputs are never virtual, and are not counted as voices.
     if (inputs) expectCount('audible inputs', emitters.filter((one) => Number(one.read()?.gain) > 0).length, voices);
@@ -66,7 +67,7 @@ async function timeGraph(contender: Contender, half: number): Promise<{ times: n
   const finish = await prepare(context, contender);
   const output = await context.startRendering();
   const times = await stopwatch.times;
-  finish();
+  await finish();
   return {
     times,
     level: audibleLevel([0, 1].map((channel) => output.getChannelData(channel).subarray(-2 * SAMPLE_RATE))),

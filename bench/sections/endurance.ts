@@ -2,7 +2,7 @@
 import type { Transport } from 'volumetric-audio';
 import { expectCount, median } from '../measure.js';
 import { liveBytes } from '../node/heap.js';
-import { createHost, FRAMES_PER_SECOND, renderFrame } from '../node/host.js';
+import { createHost, FRAMES_PER_SECOND, type Host, renderFrame } from '../node/host.js';
 import { figure, printTable, type Target, target } from '../report.js';
 import { noise, playVoices, SAMPLE_RATE } from '../scene.js';
 import type { Section } from '../session.js';
@@ -19,6 +19,12 @@ const FLAT_COST = 1.25;
 const FLAT_KILOBYTES = 1000;
 const WRITES_PER_STEP = 10;
 const SHOTS_PER_STEP = 20;
+
+/** Without shared memory, news comes back on a timer, which these faster-than-real-time trials outrun. */
+async function settle(host: Host): Promise<void> {
+  for (let frame = 0; frame < 20; frame++) await renderFrame(host);
+  await host.renderer.flush();
+}
 
 async function suspendedWrites(transport: Transport, effort: number): Promise<Trial> {
   const host = await createHost({ transport });
@@ -37,7 +43,7 @@ async function suspendedWrites(transport: Transport, effort: number): Promise<Tr
       return performance.now() - start;
     },
     async finish() {
-      for (let frame = 0; frame < 20; frame++) await renderFrame(host);
+      await settle(host);
       expectCount('writes heard', Math.round(10_000 * Number(emitter.read()?.position[0])), writes);
       host.close();
     },
@@ -59,6 +65,7 @@ async function motion(transport: Transport, effort: number): Promise<Trial> {
       return performance.now() - start;
     },
     async finish() {
+      await settle(host);
       expectCount('mixed voices', host.renderer.stats.mixedVoices, 8);
       host.close();
     },
@@ -79,10 +86,11 @@ async function oneShots(transport: Transport, effort: number): Promise<Trial> {
         host.renderer.playOneShot(clip, { position: [shot - 10, 0, -3] }).ended.then(() => ended++);
       }
       await renderFrame(host);
+      await host.renderer.flush();
       return performance.now() - start;
     },
     async finish() {
-      for (let frame = 0; frame < 20; frame++) await renderFrame(host);
+      await settle(host);
       expectCount('ended one-shots', ended, steps * SHOTS_PER_STEP);
       expectCount('emitters', host.renderer.stats.emitters, 1);
       host.close();
@@ -108,7 +116,7 @@ async function drift({ steps, step, finish }: Trial): Promise<{ early: number; l
 export const endurance: Section = async ({ effort }) => {
   const trials = {
     [`${figure(100_000 * effort)} writes while suspended`]: suspendedWrites,
-    [`${figure(10 * effort)} minutes of motion`]: motion,
+    [`${figure(600 * effort)} s of motion`]: motion,
     [`${figure(100_000 * effort)} one-shots`]: oneShots,
   };
   const rows: (string | number)[][] = [];
