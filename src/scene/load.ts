@@ -6,8 +6,8 @@ import { spell } from './fields.js';
 import { MAX_SCENE_BYTES } from './json.js';
 import { parseScene } from './parse.js';
 import { locate, locateClip, read, toBase } from './read.js';
-import { scheduleChanges, scheduleMotion, takeOver } from './schedule.js';
-import type { LoadedScene, LoadSceneOptions, Scene, SceneBody } from './types.js';
+import { scheduleChanges, scheduleMotion, standIn, takeOver } from './schedule.js';
+import type { LoadedScene, LoadSceneOptions, Scene } from './types.js';
 
 /** Seconds. A live clock moves on while the calls are made and sent, and they must all arrive ahead of it. */
 const LIVE_LEAD = 0.1;
@@ -63,12 +63,13 @@ class SceneLoader {
     const { renderer, scene, options, clips, groups, emitters, playbacks } = this;
     try {
       await this.loadClips();
-      if (scene.listener) this.rehearse(scene.listener);
       this.createBodies();
       // Shapes can be big: let them arrive before choosing the frame to start on.
       await renderer.flush();
       options.signal?.throwIfAborted();
       const startTime = options.at ?? renderer.currentTime + (this.isLive() ? LIVE_LEAD : 0);
+      // A call on the listener cannot be undone, so its calls are checked first and made last.
+      if (scene.listener) takeOver('listener', standIn(renderer.sampleRate), scene.listener, startTime);
       this.schedule(startTime);
       if (scene.listener) takeOver('listener', renderer.listener, scene.listener, startTime);
       return { startTime, clips, groups, emitters, playbacks, dispose: () => this.dispose() };
@@ -119,16 +120,6 @@ class SceneLoader {
     if (supplied) return this.renderer.createClip(supplied);
     const { bytes } = await read(locateClip(url, this.base), MAX_AUDIO_FILE_BYTES, signal);
     return this.renderer.createClip(await decodeAudio(bytes, this.context));
-  }
-
-  /** A call on the listener cannot be undone, so a silent stand-in meets any bad value first. */
-  private rehearse(listener: SceneBody): void {
-    const standIn = within('listener', () => this.renderer.createEmitter());
-    try {
-      takeOver('listener', standIn, listener, this.renderer.currentTime + 1);
-    } finally {
-      standIn.dispose();
-    }
   }
 
   private createBodies(): void {

@@ -1,6 +1,10 @@
 /** Turns the timed parts of a scene into calls of the API. `start` is the scene's time 0 on the renderer's clock. */
 
+import { POSE_SIZE } from '../geometry/pose.js';
+import { requireTransform } from '../geometry/transform.js';
 import type { Transform } from '../geometry/types.js';
+import { prepareTrack } from '../main/keyframes.js';
+import { readTiming } from '../main/options.js';
 import type { Body, Timing } from '../main/types.js';
 import { within } from './blame.js';
 import type { SceneBody } from './types.js';
@@ -14,6 +18,26 @@ interface Call {
 /** In order of time and not of the file, since a call may replace what was scheduled after it. */
 function makeInOrder(calls: Call[]): void {
   for (const { place, make } of calls.sort((a, b) => a.at - b.at)) within(place, make);
+}
+
+/** `setTransform` ignores a degenerate pose, which suits a render loop. In a file it is a mistake. */
+function checked(transform: Transform): Transform {
+  requireTransform('transform', transform, new Float64Array(POSE_SIZE), 0);
+  return transform;
+}
+
+/** A body that refuses what a real one would, and does nothing. */
+export function standIn(sampleRate: number): Body {
+  const checkTiming = (options: Timing = {}): void => void readTiming(options, Object.keys(options), 0, sampleRate);
+  return {
+    setTransform: (_transform, options) => checkTiming(options),
+    animate(keyframes, options = {}) {
+      checkTiming(options);
+      prepareTrack(keyframes, options, sampleRate);
+    },
+    cancelMotion: checkTiming,
+    read: () => null,
+  };
 }
 
 export function scheduleChanges<Settings>(
@@ -35,7 +59,7 @@ export function scheduleMotion(place: string, body: Body, motion: SceneBody, sta
   const transforms = (motion.transforms ?? []).map(({ at, teleport, fade, ...transform }, index) => ({
     place: `${place}.transforms[${index}]`,
     at,
-    make: () => body.setTransform(transform, { at: start + at, teleport, fade }),
+    make: () => body.setTransform(checked(transform), { at: start + at, teleport, fade }),
   }));
   const animations = (motion.animations ?? []).map(({ at = 0, keyframes, ...options }, index) => ({
     place: `${place}.animations[${index}]`,
@@ -49,6 +73,6 @@ export function scheduleMotion(place: string, body: Body, motion: SceneBody, sta
 export function takeOver(place: string, body: Body, scene: SceneBody, start: number): void {
   const { animations, transforms, ...pose } = scene;
   body.cancelMotion({ at: start });
-  within(place, () => body.setTransform(pose as Transform, { at: start, teleport: true }));
+  within(place, () => body.setTransform(checked(pose), { at: start, teleport: true }));
   scheduleMotion(place, body, scene, start);
 }

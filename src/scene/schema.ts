@@ -141,7 +141,7 @@ export const sceneSchema = fields(
     duration: positive(),
     renderer: fields(
       {},
-      { output: choice('stereo', 'headphones'), handedness: choice('right', 'left'), maxVoices: integer(1) },
+      { output: choice('stereo', 'headphones'), handedness: choice('right', 'left'), maxVoices: integer(0) },
     ),
     clips: named(url, '{ "hum": "hum.wav" }'),
     groups: named(group, '{ "machines": { "gain": 0.5 } }'),

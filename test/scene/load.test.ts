@@ -153,6 +153,7 @@ describe('a failed load leaves the renderer as it was', () => {
     ['maxEmitters', withEmitters({ a: {}, b: {}, c: {} })],
     ['emitters.bad.animations[0]: ', withEmitters({ bad: { animations: backwards } })],
     ['emitters.bad.playbacks[0]: ', withEmitters({ bad: { playbacks: [{ clip: 'saw', rate: 1000 }] } })],
+    ['listener.transforms[0]: ', { ...good, listener: { transforms: [{ at: 1, rotation: [0, 0, 0, 0] }] } }],
     ['listener.animations[0]: ', { ...good, listener: { ...good.listener, animations: backwards } }],
   ])('%s', async (message, scene) => {
     const after = await listenAround((renderer, resolveClip) =>
