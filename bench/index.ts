@@ -68,7 +68,7 @@ const session: Session = {
 };
 
 // The browser is in a process group of its own, which Ctrl+C does not reach.
-process.once('SIGINT', () => closePage().finally(() => process.exit(130)));
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => closePage().finally(() => process.exit(1)));
 
 printMachine(sections.includes('peers') ? settings.browsers : ['chromium']);
 if (settings.effort < 1) console.log('**A quick run: these figures are mostly warm-up.**\n');
