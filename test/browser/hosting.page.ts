@@ -12,7 +12,9 @@ const summary = ({ right, transport }) => ({ level: right.at(-1), transport });
 export const playLive = async (options) => summary(await recordLive(0.2, options, playOnRight));
 export const playOffline = async (options, context) => summary(await renderOffline(0.1, options, playOnRight, context));
 export const refusal = (options) => failureOf(createRenderer(offlineContext(), options));
-export const wrappedRefusal = () => failureOf(createRenderer(new standardized.OfflineAudioContext(2, 128, RATE)));
+const wrappedContext = () => new standardized.OfflineAudioContext(2, 1280, RATE);
+export const wrappedRefusal = () => failureOf(createRenderer(wrappedContext()));
+export const playWrapped = (options) => playOffline(options, wrappedContext());
 
 /** The same page module under another address is another copy of the library, and of what it imports. */
 const secondCopy = () => import(`${import.meta.url}?copy`);
@@ -43,19 +45,14 @@ export async function playAfterFailure() {
   return { failure, ...(await playOffline({ workletUrl: new URL('/worklet.js', location.href) }, context)) };
 }
 
-async function openFrame(source) {
+export async function openFrame(source) {
   const frame = Object.assign(document.createElement('iframe'), { src: source, allow: 'autoplay' });
   await new Promise((resolve) => document.body.appendChild(frame).addEventListener('load', resolve));
-  return frame.contentWindow;
-}
-
-export async function playInFrame() {
-  const inner = await openFrame('/');
-  return (await inner.eval(`import('${import.meta.url}')`)).playLive();
 }
 
 export async function playOnContextOfFrame() {
-  return playOffline({}, new (await openFrame('/')).OfflineAudioContext(2, 1280, RATE));
+  await openFrame('/');
+  return playOffline({}, new frames[0].OfflineAudioContext(2, 1280, RATE));
 }
 
 export async function playOnForeignWrapper() {

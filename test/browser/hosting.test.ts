@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { WORKLET_SOURCE } from '../../src/main/worklet-source.generated.js';
 import { VERSION } from '../../src/protocol/version.js';
-import { openPage } from '../support/browser.js';
+import { openPage, serve } from '../support/browser.js';
 import { usePage } from './suite.js';
 
 const routes = {
@@ -64,9 +64,8 @@ describe('on an isolated page', () => {
 describe('with no special headers', () => {
   const run = usePage('hosting', { isolated: false });
 
-  test('it plays over messages, in an iframe too', async () => {
+  test('it plays over messages', async () => {
     expect(await run('playLive')).toEqual(playing('messages'));
-    expect(await run('playInFrame')).toEqual(playing('messages'));
   });
 
   test('asking for shared memory names the two headers', async () => {
@@ -74,6 +73,18 @@ describe('with no special headers', () => {
     expect(refusal).toContain('Cross-Origin-Opener-Policy');
     expect(refusal).toContain('Cross-Origin-Embedder-Policy');
   });
+});
+
+test('a game that sends the headers plays over messages in the iframe of a portal that does not', async ({
+  onTestFinished,
+}) => {
+  const game = await serve({ isolated: true });
+  const portal = await openPage('test/browser/hosting.page.ts', { isolated: false });
+  onTestFinished(() => portal.close().finally(game.close));
+  await portal.run('openFrame', game.url);
+  const [, frame] = portal.page.frames();
+  const heard = await frame.evaluate("import('/test/browser/hosting.page.ts').then((page) => page.playLive())");
+  expect(heard).toEqual(playing('messages'));
 });
 
 const withPolicy = (policy) =>
@@ -93,6 +104,15 @@ describe("under script-src 'self' 'wasm-unsafe-eval'", () => {
   test('the embedded worklet is refused, naming the directive and the option', async () => {
     expect(await run('refusal')).toMatch(/workletUrl.*blob: in script-src/);
     expect(await run('wrappedRefusal')).toMatch(/blob: in script-src and connect-src/);
+  });
+});
+
+describe('under a policy that allows blob:', () => {
+  const run = withPolicy("script-src 'self' blob: 'wasm-unsafe-eval'; connect-src blob:");
+
+  test('the embedded worklet plays, in native and wrapped contexts', async () => {
+    expect(await run('playOffline')).toEqual(playing('shared-memory'));
+    expect(await run('playWrapped')).toEqual(playing('shared-memory'));
   });
 });
 
