@@ -41,12 +41,15 @@ export class EmitterHelper extends Object3D {
       new PointsMaterial({ color, size: 10, sizeAttenuation: false, depthTest: false, toneMapped: false }),
     );
     this.nearestPoint.renderOrder = 1;
-    // Readings are in world space, whatever the parent.
-    this.matrixWorldAutoUpdate = false;
     this.add(this.outline, this.nearestPoint);
   }
 
-  override updateMatrixWorld(force?: boolean): void {
+  /** Called by `getWorldPosition` and the like, which must not apply the parent either. */
+  override updateWorldMatrix(): boolean {
+    return false;
+  }
+
+  override updateMatrixWorld(): void {
     const { emitter, shape } = this.#target;
     if (shape !== this.#drawn) {
       this.#clearOutline();
@@ -61,7 +64,9 @@ export class EmitterHelper extends Object3D {
       this.outline.scale.fromArray(reading.scale);
       this.nearestPoint.position.fromArray(reading.nearestPoint);
     }
-    super.updateMatrixWorld(force);
+    // Readings are in world space, whatever the parent.
+    this.matrixWorld.identity();
+    for (const child of this.children) child.updateMatrixWorld(true);
   }
 
   /** Another helper for the same emitter. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { deviation, peak } from '../support/measure.js';
+import { deviation, figure, peak } from '../support/measure.js';
 import { usePage } from './suite.js';
 
 const run = usePage('panner');
@@ -29,6 +29,7 @@ const PLACES = Array.from({ length: 48 }, (_, i) => {
 async function expectParity(shape, settings) {
   const { ours, native, points, frames } = await run('compare', shape, settings, LISTENER, PLACES);
   expect(peak(native[0])).toBeGreaterThan(0.1);
+  let largest = 0;
   for (const [i, [x, , z]] of points.entries()) {
     const [dx, dz] = [x - LISTENER.position[0], z - LISTENER.position[2]];
     expect(Math.hypot(dx, dz)).toBeGreaterThan(0.25);
@@ -38,8 +39,10 @@ async function expectParity(shape, settings) {
     for (const ear of [0, 1]) {
       const [a, b] = [ours, native].map((channels) => channels[ear].subarray(i * frames, (i + 1) * frames));
       expect(deviation(a, b), `place ${i}`).toBeLessThan(bound);
+      largest = Math.max(largest, deviation(a, b));
     }
   }
+  figure('largest difference from a PannerNode', largest);
 }
 
 describe.each(['inverse', 'linear', 'exponential'])('the %s model matches a PannerNode', (distanceModel) => {
