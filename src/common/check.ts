@@ -51,6 +51,7 @@ export function checkChoice<Choice extends string>(field: string, value: unknown
 export function checkKeys(field: string, value: unknown, known: readonly string[]): void {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) throw wrongType(field, value, 'an object');
   for (const key in value) {
-    if (!known.includes(key)) throw new TypeError(`${field} has no field ${describe(key)}; it takes ${known.join(', ')}`);
+    if (!known.includes(key))
+      throw new TypeError(`${field} has no field ${describe(key)}; it takes ${known.join(', ')}`);
   }
 }

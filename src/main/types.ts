@@ -92,11 +92,7 @@ export interface Body {
 
 /** A model by name, or `[distance, gain]` points, linear between them and level beyond them. */
 export type DistanceModel =
-  | 'inverse'
-  | 'linear'
-  | 'exponential'
-  | 'tapered'
-  | readonly (readonly [distance: number, gain: number])[];
+  'inverse' | 'linear' | 'exponential' | 'tapered' | readonly (readonly [distance: number, gain: number])[];
 
 export interface EmitterSettings {
   /** Default: a point. */
@@ -213,6 +209,14 @@ export interface Stats {
   ignoredTransforms: number;
 }
 
+/** Bodies on their way to a worker. Post it whole, and transfer its `port`. */
+export interface BodiesHandle<Name extends string = string> {
+  readonly port: MessagePort;
+  readonly names: readonly Name[];
+  readonly sampleRate: number;
+  readonly transport: Transport;
+}
+
 /** What the Web Audio renderer and the offline renderer have in common. */
 export interface BaseRenderer {
   readonly listener: Body;
@@ -228,6 +232,11 @@ export interface BaseRenderer {
   createGroup(): Group;
   /** Copies audio into the engine, converting its rate. Leave the samples unchanged until it resolves. */
   createClip(audio: ClipSource): Promise<Clip>;
+  /**
+   * Lets a Web Worker move bodies, with no work on this thread. The worker calls `receiveBodies`.
+   * @example const handle = renderer.share({ car }); worker.postMessage(handle, [handle.port]);
+   */
+  share<Name extends string>(bodies: Record<Name, Body>): BodiesHandle<Name>;
   /** Resolves once the audio side holds every change so far. Await it before `startRendering()`. */
   flush(): Promise<void>;
   /** Ends everything, and leaves the context open. */

@@ -1,0 +1,105 @@
+import type { Emitter } from './emitter.js';
+import { BUS_LEFT, BUS_REVERB, BUS_RIGHT, CELL } from './kernels/layout.js';
+import type { Roster } from './roster.js';
+import type { Stage } from './stage.js';
+import { Instant } from './time.js';
+
+/** As a processor gets them: by input or output, then by channel. */
+export type Ports = readonly (readonly Float32Array[])[];
+
+const NO_CHANNELS: readonly Float32Array[] = [];
+/** A multiple of every period at which emitters take turns, up to 16 cells. */
+const CELL_CYCLE = 720_720;
+const stop = new Instant();
+
+/**
+ * Renders a block of any length. Ramps are aimed only where a cell starts or something happens,
+ * so the bits do not depend on where blocks end.
+ */
+export function render(stage: Stage, inputs: Ports, outputs: Ports, frames: number): void {
+  const { mixer, now } = stage;
+  for (let done = 0; done < frames; ) {
+    control(stage);
+    const count = Math.min(frames - done, stop.frame - now.frame) | 0;
+    captureInputs(stage, inputs, done, count);
+    mixer.mix(count);
+    mixer.copyBus(BUS_LEFT, outputs[0][0], done, count);
+    mixer.copyBus(BUS_RIGHT, outputs[0][1], done, count);
+    if (outputs.length > 1 && outputs[1].length > 0) mixer.copyBus(BUS_REVERB, outputs[1][0], done, count);
+    done += count;
+    now.frame += count;
+    stage.rendered += count;
+    for (let i = 0; i < stage.paused.size; i++) stage.paused.members[i].membersClock.lag += count;
+    if (now.frame >= stage.nextEnding) reap(stage);
+  }
+}
+
+/** Moves the clock on to `host`, over frames that the host never asked for. Playbacks go on from where they are. */
+export function skipTo(stage: Stage, host: Instant): void {
+  const gap = host.frame - stage.now.frame;
+  stage.now.frame = stage.cellEnd = host.frame;
+  for (let i = 0; i < stage.paused.size; i++) stage.paused.members[i].membersClock.lag += gap;
+  for (let slot = 0; slot < stage.voices.length; slot++) stage.voices[slot].playhead.since += gap;
+  stage.allDue = true;
+}
+
+/** Does what is due on this frame, and sets `stop` to the next frame on which something is. */
+function control(stage: Stage): void {
+  const { now, schedule } = stage;
+  schedule.run();
+  const cellStarts = now.frame === stage.cellEnd;
+  if (cellStarts) {
+    stage.cellEnd += CELL;
+    stage.cell = (stage.cell + 1) % CELL_CYCLE;
+  }
+  if (stage.allDue || stage.nextDue <= now.frame) updateActive(stage);
+  if (cellStarts) updateResting(stage, stage.resting[stage.cell % stage.resting.length]);
+  stage.seats.settle();
+  if (stage.nextDue <= now.frame) updateActive(stage);
+  stop.frame = Math.min(stage.nextDue, stage.cellEnd);
+  if (schedule.appointments.size > 0) stop.frame = Math.min(stop.frame, schedule.appointments.top.key);
+  stage.mixer.reapTails(now, stop);
+}
+
+function updateActive(stage: Stage): void {
+  const { active, now, allDue } = stage;
+  let nextDue = stage.cellEnd;
+  for (let i = active.size - 1; i >= 0; i--) {
+    const emitter = active.members[i];
+    if (allDue || emitter.due <= now.frame) emitter.update();
+    if (emitter.due < nextDue && emitter.roster === active) nextDue = emitter.due;
+  }
+  stage.nextDue = nextDue;
+  stage.allDue = false;
+}
+
+function updateResting(stage: Stage, roster: Roster<Emitter>): void {
+  for (let i = roster.size - 1; i >= 0; i--) {
+    const emitter = roster.members[i];
+    emitter.update();
+    if (emitter.roster !== roster && emitter.due < stage.nextDue) stage.nextDue = emitter.due;
+  }
+}
+
+/** Ends the voices that are over, as soon as the clock gets there. */
+function reap(stage: Stage): void {
+  const { active, now } = stage;
+  stage.nextEnding = Infinity;
+  for (let i = active.size - 1; i >= 0; i--) {
+    for (let voice = active.members[i].voices; voice !== null; voice = voice.following) {
+      // The rate may have fallen since the end was foreseen.
+      if (voice.endsAt <= now.frame) voice.advance(now);
+      if (voice.endsAt <= now.frame) voice.end();
+      else if (voice.endsAt <= stage.cellEnd) stage.nextEnding = Math.min(stage.nextEnding, voice.endsAt);
+    }
+  }
+}
+
+function captureInputs(stage: Stage, inputs: Ports, from: number, frames: number): void {
+  const { mixer } = stage;
+  for (let i = 0; i < stage.inputs.size; i++) {
+    const { playhead } = stage.inputs.members[i];
+    mixer.stage(playhead.input < inputs.length ? inputs[playhead.input] : NO_CHANNELS, from, frames);
+    mixer.capture(playhead.address, playhead.frames, (stage.now.frame % playhead.frames) | 0, frames);
+  }
+}

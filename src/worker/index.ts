@@ -1,0 +1,101 @@
+import { checkFlag, wrongType } from '../common/check.js';
+import { NOT_FINITE } from '../geometry/transform.js';
+import type { Transform } from '../geometry/types.js';
+import { checkNotMisspelt, warnOfIgnoredTransform } from '../main/live-write.js';
+import { readTiming, STOP_FADE } from '../main/options.js';
+import type { BodiesHandle, Transport } from '../main/types.js';
+import { TripleBuffer } from '../protocol/live.js';
+import { LiveWriter } from '../protocol/live-writer.js';
+import type { FromWorker } from '../protocol/messages.js';
+
+export type { BodiesHandle } from '../main/types.js';
+
+/** The listener or an emitter, as a worker holds it. */
+export interface WorkerBody {
+  /** The body glides to the transform, or with `teleport` jumps there, and drops its scheduled motion. */
+  setTransform(transform: Transform, options?: { teleport?: boolean; fade?: number }): void;
+}
+
+export interface ReceivedBodies<Name extends string = string> {
+  readonly bodies: Record<Name, WorkerBody>;
+  /** Starts as `'messages'`, and changes once the audio thread has been seen to share this worker's memory. */
+  readonly transport: Transport;
+  /** Sends the writes so far. This happens by itself when the worker's code yields; call it in a loop that never does. */
+  publish(): void;
+  /** Lets go of the bodies, which stay where they are. */
+  close(): void;
+}
+
+/**
+ * Takes over the bodies that `renderer.share` has sent. Their transforms go straight to the audio thread.
+ * @example onmessage = ({ data }) => receiveBodies(data).bodies.car.setTransform({ position: [1, 0, 0] });
+ */
+export function receiveBodies<Name extends string = string>(handle: BodiesHandle<Name>): ReceivedBodies<Name> {
+  if (typeof handle?.port?.postMessage !== 'function' || !Array.isArray(handle.names)) {
+    throw wrongType('handle', handle, 'what renderer.share() returned, posted with its port in the transfer list');
+  }
+  const { port, names, sampleRate } = handle;
+  const post = (message: FromWorker): void => port.postMessage(message);
+  const writer = new LiveWriter(names.length);
+  const buffer = handle.transport === 'shared-memory' ? offerMemory(names.length, post) : null;
+  let queued = false;
+  let closed = false;
+  let warned = false;
+
+  function publish(): void {
+    queued = false;
+    if (closed || !writer.changed) return;
+    if (buffer?.reached) {
+      writer.publish(buffer, 0);
+    } else {
+      post(writer.drain());
+      writer.forgetSent();
+    }
+  }
+
+  function write(index: number, transform: Transform, options?: { teleport?: boolean; fade?: number }): void {
+    if (closed) return;
+    checkNotMisspelt(transform);
+    const fade = options === undefined ? 0 : readTiming(options, ['teleport', 'fade'], STOP_FADE, sampleRate).fade;
+    const teleport = checkFlag('teleport', options?.teleport);
+    if (writer.write(index, index, transform) === NOT_FINITE) {
+      if (!warned) warnOfIgnoredTransform();
+      warned = true;
+      post('ignored');
+      return;
+    }
+    if (teleport) writer.jump(index, fade);
+    if (!queued) queueMicrotask(publish);
+    queued = true;
+  }
+
+  const entries = names.map((name, index): [Name, WorkerBody] => [
+    name,
+    { setTransform: (transform, options) => write(index, transform, options) },
+  ]);
+  return {
+    bodies: Object.fromEntries(entries) as Record<Name, WorkerBody>,
+    get transport(): Transport {
+      return buffer?.reached ? 'shared-memory' : 'messages';
+    },
+    publish,
+    close(): void {
+      if (closed) return;
+      publish();
+      closed = true;
+      post('closed');
+      port.close();
+    },
+  };
+}
+
+function offerMemory(bodies: number, post: (message: FromWorker) => void): TripleBuffer | null {
+  try {
+    const live = new SharedArrayBuffer(TripleBuffer.bytesFor(bodies));
+    post({ live });
+    return new TripleBuffer(live, 'writer');
+  } catch {
+    // This worker has no shared memory, or may not send it.
+    return null;
+  }
+}
