@@ -62,7 +62,8 @@ async function bundleWorklet(): Promise<string> {
     write: false,
     // ES2022 keeps class fields as fields, and so each object's layout fixed from its construction.
     transform: { target: 'es2022' },
-    output: { format: 'iife', minify: true, strict: true },
+    // Compression turns functions that are called once into closures, which allocate on every call.
+    output: { format: 'iife', minify: { compress: false, mangle: true }, strict: true },
   });
   return output[0].code;
 }

@@ -59,11 +59,13 @@ function watch(context: AudioContextLike, node: AudioWorkletNode, link: Link): (
   };
   const onProcessorError = (): void => link.onfailure(new Error('The audio processor failed. Create a new renderer'));
   events.addEventListener('statechange', onStateChange);
-  node.addEventListener('processorerror', onProcessorError);
+  // Chromium names the event 'error'.
+  const errorEvents = ['processorerror', 'error'];
+  for (const name of errorEvents) node.addEventListener(name, onProcessorError);
   onStateChange();
   return () => {
     events.removeEventListener('statechange', onStateChange);
-    node.removeEventListener('processorerror', onProcessorError);
+    for (const name of errorEvents) node.removeEventListener(name, onProcessorError);
   };
 }
 
