@@ -7,11 +7,12 @@ import { yaw } from './pose.js';
 export const ISLAND_RADIUS = 50;
 export const TRACK_RADIUS = 45;
 
+/** Its axis is above the water, so that someone on the boardwalk is within the sound. */
 export const river = {
   type: 'path',
   // biome-ignore format: one row
-  points: [[3, 0, 24], [-2.5, 0, 15], [2.5, 0, 6], [-2.5, 0, -2], [1, 0, -10], [-4, 0, -16], [-8, 0, -21]],
-  radius: 1.4,
+  points: [[0, 1, 24], [-3, 1, 15], [2.5, 1, 6], [-2.5, 1, -2], [1, 1, -10], [-4, 1, -16], [-8, 1, -21]],
+  radius: 2,
   smooth: true,
 } satisfies Shape;
 
@@ -23,7 +24,7 @@ function shore(radius: number, count: number): [x: number, z: number][] {
   });
 }
 
-export const lake = { type: 'polygon', points: shore(12.5, 48), holes: [shore(3.6, 20)] } satisfies Shape;
+export const lake = { type: 'polygon', points: shore(12.5, 48), holes: [shore(3.6, 20)], height: 5 } satisfies Shape;
 
 /** Four carriages on the curve of the track. The train faces −Z, with the track's centre to its left. */
 export const carriages = [1.5, 0.5, -0.5, -1.5].map((place) => {

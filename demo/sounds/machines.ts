@@ -79,7 +79,7 @@ export function train(random: Random): Loop {
 
 /** Steam that hisses from a valve, over a slow boil. */
 export function boiler(random: Random): Loop {
-  const vent = (turn: number): number => 0.3 + ((1 + Math.cos(TAU * 2 * turn)) / 2) ** 4;
+  const vent = (turn: number): number => 0.6 + ((1 + Math.cos(TAU * 2 * turn)) / 2) ** 4;
   const knocks = scatter(5, 7, random, (loop, at) => strike(loop, at, random(90, 210), 0.04, random(0.3, 1)));
   return mix(
     [modulate(filter(filter(noise(5, random), 'band', 6000, 1.2), 'high', 2500), vent), 1],

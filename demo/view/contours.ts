@@ -52,7 +52,7 @@ function boundsOf(shape: Shape, scale: number[]): [min: Vector3, max: Vector3] {
   return [extreme(-1e5), extreme(1e5)];
 }
 
-/** A level sheet through the shape and, if it is tall, two upright ones. */
+/** A level sheet through the shape and, unless it is flat, two upright ones. */
 function sheetsThrough([min, max]: [Vector3, Vector3]): BufferGeometry[] {
   const size = max.clone().sub(min);
   const centre = min.clone().lerp(max, 0.5);
@@ -61,7 +61,8 @@ function sheetsThrough([min, max]: [Vector3, Vector3]): BufferGeometry[] {
     return new PlaneGeometry(...sides, ...sides.map((side) => Math.min(MAX_CELLS, Math.ceil(side / SPACING))));
   };
   const sheets = [sheet(size.x, size.z, MARGIN).rotateX(-Math.PI / 2)];
-  if (size.y > 3) sheets.push(sheet(size.x, size.y, 6), sheet(size.z, size.y, 6).rotateY(Math.PI / 2));
+  if (size.y > Math.max(size.x, size.z) / 2)
+    sheets.push(sheet(size.x, size.y, 6), sheet(size.z, size.y, 6).rotateY(Math.PI / 2));
   // A little above the middle, to clear the ground when the shape lies on it.
   return sheets.map((geometry) => geometry.translate(centre.x, centre.y + 0.15, centre.z));
 }

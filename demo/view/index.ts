@@ -39,11 +39,11 @@ export class View {
     private readonly level: Scene,
   ) {
     const places = Object.values(level.emitters ?? {}).map((emitter) => new Vector3(...poseOf(emitter).position));
-    const riverBed = riverCurve.getPoints(20).map((point) => point.add(places[0]));
+    const riverBed = riverCurve.getPoints(60).map((point) => point.add(places[0]));
     this.things = new Things(level);
     applyPose(this.avatar, poseOf(level.listener ?? {}));
     this.showCrickets(0);
-    stage.scene.add(createLandscape([...places, ...riverBed]), this.things, this.avatar, this.crickets);
+    stage.scene.add(createLandscape(places, riverBed), this.things, this.avatar, this.crickets);
     stage.redrawShadows();
   }
 

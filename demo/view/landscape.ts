@@ -55,14 +55,15 @@ function track(): Object3D {
   return shadowless(group(ring(TRACK_RADIUS, 3.2, 0x34394f, 0.03), sleepers, ...rails));
 }
 
-/** Flagstones along the guided walk, and planks where it crosses the lake. */
-function footpath(): Object3D {
+/** Flagstones along the guided walk, and planks where it crosses water. */
+function footpath(riverBed: Vector3[]): Object3D {
   const steps = route.getSpacedPoints(190).map((point) => point.setY(0));
   const paving = copies(new BoxGeometry(1, 0.1, 0.7), [...steps.keys()].slice(1), (copy, index) => {
-    const overWater = steps[index].distanceTo(LAKE) < 14;
+    const overWater =
+      steps[index].distanceTo(LAKE) < 14 || riverBed.some((point) => steps[index].distanceTo(point) < 3);
     copy.position.copy(steps[index]);
     copy.lookAt(steps[index - 1]);
-    if (overWater) copy.scale.set(2, 5, 1.35);
+    if (overWater) copy.scale.set(1.5, 5, 1.2);
     return overWater ? WOOD : 0x5a7f7a;
   });
   return shadowless(paving);
@@ -107,6 +108,6 @@ function woods(clearings: Vector3[]): Object3D {
   return group(tier(1.6, 1.5), tier(1.15, 3), rocks);
 }
 
-export function createLandscape(clearings: Vector3[]): Group {
-  return group(ground(), track(), footpath(), hall(), woods(clearings));
+export function createLandscape(clearings: Vector3[], riverBed: Vector3[]): Group {
+  return group(ground(), track(), footpath(riverBed), hall(), woods([...clearings, ...riverBed]));
 }

@@ -19,7 +19,7 @@ const WATER = 0x2478b8;
 const SAND = 0x6f8a84;
 const FOAM = 0xc4ecff;
 
-export const riverCurve = new CatmullRomCurve3(shapes.river.points.map((point) => new Vector3(...point)));
+export const riverCurve = new CatmullRomCurve3(shapes.river.points.map(([x, , z]) => new Vector3(x, 0, z)));
 
 export function river(): Prop {
   const ribbon = (radius: number, color: number, y: number) =>
@@ -31,15 +31,15 @@ export function river(): Prop {
     length: 0.01,
     path(age, across) {
       const { x, z } = riverCurve.getTangent(age);
-      const offset = 2 * (across - 0.5);
+      const offset = 3.4 * (across - 0.5);
       return riverCurve.getPoint(age).add(new Vector3(z * offset, 0.12, -x * offset));
     },
   });
   const spring = [-1.5, 0.2, 1.7].map((x, index) =>
-    part(new DodecahedronGeometry(1.5 - Math.abs(x) / 4), matte(STONE), [3.2 + x, 0.2, 24.6 - index / 2]),
+    part(new DodecahedronGeometry(1.5 - Math.abs(x) / 4), matte(STONE), [1.2 * x, 0.2, 24.6 - index / 2]),
   );
   return {
-    body: group(ribbon(2.2, SAND, 0.01), ribbon(1.6, WATER, 0.06), flow, ...spring),
+    body: group(ribbon(2.9, SAND, 0.01), ribbon(2.3, WATER, 0.06), flow, ...spring),
     update: flow.update,
   };
 }

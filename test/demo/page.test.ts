@@ -7,7 +7,8 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { createOfflineRenderer } from 'volumetric-audio/offline';
 import { loadScene, parseScene } from 'volumetric-audio/scene';
 import { toWav } from '../../demo/audio/wav.js';
-import { noise, rms, seededRandom } from '../../demo/sounds/loop.js';
+import { createLevel } from '../../demo/level/index.js';
+import { filter, noise, rms, seededRandom } from '../../demo/sounds/loop.js';
 import { ROOT } from '../../scripts/paths.js';
 import { launchChromium, type Site, serve } from '../support/browser.js';
 import { file, summarize, type Visitor, visit } from './visitor.js';
@@ -22,7 +23,8 @@ let visitor: Visitor;
 
 const wav = async (samples: Float32Array) =>
   new Uint8Array(await toWav({ sampleRate: 48_000, channels: [samples] }).arrayBuffer());
-const hiss = await wav(noise(1, seededRandom(1)).map((sample) => sample / 4));
+// With little near Nyquist, so that its level is the same at any context's sample rate.
+const hiss = await wav(filter(noise(1, seededRandom(1)), 'low', 5000).map((sample) => sample / 2));
 
 /** Opens a scene in which the listener stands at the origin, and one emitter hisses. */
 async function openAlone(emitter: object, rest: object = {}) {
@@ -66,10 +68,10 @@ test('npm start: one click plays the river three ways, over shared memory, and a
     const perSecond = opening.length / 13;
     const between = (from: number, to: number) =>
       summarize(opening.slice(start + from * perSecond, start + to * perSecond));
-    const [centre, nearest, volume] = [between(0.5, 3), between(5, 6.8), between(8.5, 10)];
+    const [centre, nearest, volume] = [between(0.5, 3), between(5.5, 6.8), between(9.5, 11)];
     expect(nearest.decibels).toBeGreaterThan(centre.decibels + 6);
-    expect(nearest.balance).toBeLessThan(-0.6);
-    expect(volume.correlation).toBeLessThan(nearest.correlation - 0.1);
+    expect(nearest.correlation).toBeGreaterThan(0.9);
+    expect(volume.correlation).toBeLessThan(0.6);
     expect(await page.locator('#transport').textContent()).toBe('shared memory');
 
     const from = await visitor.mark();
@@ -127,28 +129,30 @@ describe('the static build, from a sub-path with no special headers', () => {
   });
 
   test('an edit is heard, saved, and back after reopening; the saved file also plays in Node', async () => {
-    const { page, listen, button, enter, choose, download, message } = await arrive();
-    await button('Stop the walk').click();
+    const { page, listen, enter, choose, download, message } = await arrive();
+    // The level, with the listener standing on the river's bank instead of walking.
+    const level = { ...createLevel(), listener: { position: [-3, 1.7, 30], rotation: [0, 0, 0, 1] } };
+    await choose('Open scene', file('level.json', JSON.stringify(level)));
+    await expect.poll(message, PATIENTLY).toBe('Opened level.json.');
     await page.getByLabel('Edit an emitter').selectOption('river');
-    const before = await listen(2);
-    await enter('Position X', -1);
+    expect((await listen()).balance).toBeLessThan(-0.2);
+    await enter('Position X', 3);
     await enter('Scale X', 0.5);
     await enter('Gain', 2);
-    const edited = await listen(2);
-    expect(before.balance).toBeLessThan(-0.2);
-    expect(edited.balance).toBeGreaterThan(0.1);
+    const edited = await listen();
+    expect(edited.balance).toBeGreaterThan(0.2);
 
     const saved = await download('Save scene');
     const scene = parseScene(new Uint8Array(saved));
-    expect(scene.emitters?.river).toMatchObject({ position: [-1, 0, 15], scale: [0.5, 1, 1], gain: 2 });
+    expect(scene.emitters?.river).toMatchObject({ position: [3, 0, 15], scale: [0.5, 1, 1], gain: 2 });
 
     await enter('Gain', 0);
-    expect((await listen()).decibels).toBeLessThan(edited.decibels - 3);
+    expect((await listen()).decibels).toBeLessThan(edited.decibels - 4);
     await choose('Open scene', file('scene.json', saved));
     await expect.poll(message, PATIENTLY).toBe('Opened scene.json.');
-    await page.getByLabel('Edit an emitter').selectOption('river');
-    expect(await page.getByLabel('Position X').inputValue()).toBe('-1');
-    expect((await listen(2)).decibels).toBeGreaterThan(edited.decibels - 3);
+    const reopened = await listen();
+    expect(Math.abs(reopened.decibels - edited.decibels)).toBeLessThan(2);
+    expect(reopened.balance).toBeGreaterThan(0.2);
 
     const renderer = await createOfflineRenderer();
     await loadScene(renderer, scene);

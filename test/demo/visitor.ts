@@ -32,7 +32,7 @@ export type Visitor = Awaited<ReturnType<typeof visit>>;
 
 export async function visit(browser: Browser, url: string, options: BrowserContextOptions = {}) {
   // A small canvas keeps software WebGL from starving the audio thread.
-  const page = await browser.newPage({ viewport: { width: 920, height: 640 }, deviceScaleFactor: 0.5, ...options });
+  const page = await browser.newPage({ viewport: { width: 920, height: 640 }, deviceScaleFactor: 0.25, ...options });
   const complaints: string[] = [];
   page.on('console', (message) => {
     const fromDriver = message.text().includes('GL Driver Message');
