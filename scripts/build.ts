@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { type BuildOptions, build, type Plugin, type Rolldown } from 'vite';
 import { WORKLET_SOURCE } from '../src/main/worklet-source.generated.js';
 import { sceneJsonSchema } from '../src/scene/json-schema.js';
+import { MINIFY } from './generated.js';
 import { ENTRIES, ROOT } from './paths.js';
 
 const dist = join(ROOT, 'dist');
@@ -52,7 +53,7 @@ rmSync(dist, { recursive: true, force: true });
 
 // The main entry is one minified file, since a page with no bundler downloads it as it is.
 const { index, ...others } = ENTRIES;
-await bundle({ index }, { minify: true }, { sourcemap: true }, [geometryBesideWorklet]);
+await bundle({ index }, { minify: MINIFY }, { sourcemap: true }, [geometryBesideWorklet]);
 await bundle(
   { ...others, cli: join(ROOT, 'src/cli/index.ts') },
   { chunkFileNames: 'chunks/[name]-[hash].js' },

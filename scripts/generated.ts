@@ -3,6 +3,9 @@ import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from
 import { join } from 'node:path';
 import { ROOT } from './paths.js';
 
+/** Without compression, which turns functions that are called once into closures that allocate on every call. */
+export const MINIFY = { compress: false, mangle: true };
+
 /** Compiles the SIMD kernels and then the worklet that embeds them, each only if its sources changed. */
 export default async function generate(): Promise<void> {
   await refresh('src/engine/kernels/binary.generated.ts', ['src/engine/kernels'], async () => {
@@ -62,8 +65,7 @@ async function bundleWorklet(): Promise<string> {
     write: false,
     // ES2022 keeps class fields as fields, and so each object's layout fixed from its construction.
     transform: { target: 'es2022' },
-    // Compression turns functions that are called once into closures, which allocate on every call.
-    output: { format: 'iife', minify: { compress: false, mangle: true }, strict: true },
+    output: { format: 'iife', minify: MINIFY, strict: true },
   });
   return output[0].code;
 }
