@@ -24,7 +24,7 @@ const CHANGES = Object.entries({
   gain: 0,
   distanceModel: 'inverse',
   refDistance: 5,
-  maxDistance: 2,
+  maxDistance: 4,
   rolloffFactor: 0,
   spread: 0,
   coneInnerAngle: 330,

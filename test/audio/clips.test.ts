@@ -87,7 +87,8 @@ describe('a loop', () => {
   test.each([0.37, 1.5, 7.3])('is seamless at rate %d, whole or between loop points', async (rate) => {
     const cycle = (frame) => Math.sin((2 * Math.PI * frame) / 200);
     const whole = await playAt(RATE, signal(200, cycle), { rate });
-    expect(deviation(whole, (frame) => cycle(frame * rate))).toBeLessThan(1e-3);
+    // The first frames are interpolated against the silence before the start.
+    expect(deviation(whole.subarray(50), (frame) => cycle((frame + 50) * rate))).toBeLessThan(1e-3);
     const withTail = signal(600, (frame) => (frame < 450 ? cycle(frame) : -1));
     const part = await playAt(RATE, withTail, { rate, loopStart: 250 / RATE, loopEnd: 450 / RATE });
     expect(deviation(part.subarray(50), (frame) => cycle((frame + 50) * rate))).toBeLessThan(1e-3);

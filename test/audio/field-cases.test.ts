@@ -49,7 +49,8 @@ test.each([1, 2, 3])(
     expect(steps(right).every((step) => step > -1e-7)).toBe(true);
     // At an even 90° a second, the gain would rise by at most 1.6e-5 a frame.
     expect(figure('uneven turn, fastest against even speed', largestStep(right) / 1.636e-5)).toBeLessThan(3);
-    expect(right[right.length - 1]).toBeGreaterThan(0.9);
+    const recent = (Math.PI / 180) * (90 * (right.length / RATE - 0.1) - 80);
+    expect(right.at(-1)).toBeGreaterThan(pointGains([Math.sin(recent), 0, -Math.cos(recent)])[1]);
   },
 );
 

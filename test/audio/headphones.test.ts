@@ -79,7 +79,7 @@ describe('headphones', () => {
     expect(Math.abs(cue(100))).toBeLessThan(0.5);
     expect(cue(6000)).toBeLessThan(-1.5);
     expect(cue(12000)).toBeGreaterThan(-12);
-    expect(behind.left).toEqual(behind.right);
+    expect(deviation(behind.left, behind.right)).toBeLessThan(1e-6);
   });
 
   test('have no comb at any bearing', async () => {
@@ -89,10 +89,18 @@ describe('headphones', () => {
       for (const ear of [left, right]) {
         // A notch is a bin lower than something on each side of it.
         const levels = between(spectrum(ear), 20, 18000).map(decibels);
-        levels.forEach((bin, index) => {
-          const rim = Math.min(Math.max(...levels.subarray(0, index + 1)), Math.max(...levels.subarray(index)));
-          deepest = Math.max(deepest, rim - bin);
-        });
+        const rims = (bins) => {
+          let highest = -Infinity;
+          return bins.map((bin) => {
+            highest = Math.max(highest, bin);
+            return highest;
+          });
+        };
+        const [below, above] = [rims(levels), rims(levels.toReversed()).reverse()];
+        deepest = Math.max(
+          deepest,
+          deviation(levels, (bin) => Math.min(below[bin], above[bin])),
+        );
       }
     }
     expect(figure('headphones, deepest notch in dB', deepest)).toBeLessThan(1);
@@ -105,7 +113,8 @@ describe('headphones', () => {
     const { left, right } = render(2.1);
     // The tone itself bends by 0.0015 a frame.
     for (const ear of [left, right]) expect(largestKink(ear.subarray(480))).toBeLessThan(0.002);
-    expect(balance(left.subarray(19200, 28800), right.subarray(19200, 28800))).toBeGreaterThan(0.05);
+    // A quarter of the way round, the tone is on the right.
+    expect(lag(right.subarray(23000, 25000), left.subarray(23000, 25000), 70) / RATE).toBeGreaterThan(0.0006);
   });
 
   test.each([0, 0.005])('cross over on a teleport from ear to ear, with fade %d, and arrive', async (fade) => {

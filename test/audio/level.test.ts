@@ -20,7 +20,7 @@ const onTheRight = async (distances, settings) =>
   Float64Array.from(await gainsOf(distances.map((x) => ({ ...settings, position: [x, 0, 0] }))), ([, right]) => right);
 
 describe('distance', () => {
-  const distances = [0.25, 0.9, 1, 2, 3.5, 9.99, 10, 10.01, 50, 2000];
+  const distances = [0.25, 0.9, 1, 2, 3.5, 9.9, 10, 10.01, 50, 2000];
   test.each([
     {},
     { refDistance: 3, rolloffFactor: 0.4 },

@@ -190,6 +190,6 @@ test('random calls give finite output, the same bits on both transports in any s
       if (peak(whole.channels[0]) > 0.01) audible++;
     },
   );
-  await fc.assert(property, { seed: 1, numRuns });
+  await fc.assert(property, { seed: 1, numRuns, endOnFailure: true });
   expect(audible).toBeGreaterThan(numRuns / 2);
 });

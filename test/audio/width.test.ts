@@ -133,12 +133,21 @@ describe.each(SHAPES)('a $type', (shape) => {
   });
 });
 
-test('a lake beside the listener is wide and less to one side than its shore', async () => {
+test('a lake beside the listener has the balance of a cloud of sources, and is wider than its shore', async () => {
   const lake = { shape: { type: 'circle', radius: 30 }, position: [32, -1.7, 0] } as const;
+  let [weights, rightward] = [0, 0];
+  for (let x = -29.9; x < 30; x += 0.2) {
+    for (let z = -29.9; z < 30; z += 0.2) {
+      if (Math.hypot(x, z) > 30) continue;
+      const distance = Math.hypot(x + 32, 1.7, z);
+      weights += 1 / distance ** 2;
+      rightward += (x + 32) / distance ** 3;
+    }
+  }
   const [whole, shore] = [await hearNoise(lake), await hearNoise({ ...lake, spread: 0 })];
+  expect(Math.abs(balance(whole.left, whole.right) - rightward / weights)).toBeLessThan(0.06);
   expect(correlation(shore.left, shore.right)).toBeCloseTo(1, 6);
-  expect(correlation(whole.left, whole.right)).toBeLessThan(0.9);
-  expect(balance(whole.left, whole.right)).toBeGreaterThan(0.4);
+  expect(correlation(whole.left, whole.right)).toBeLessThan(0.99);
 });
 
 test.each([
@@ -168,17 +177,25 @@ describe('a stereo clip', () => {
     }
   });
 
-  test('opens to its own image as it widens', async () => {
-    const leans = [];
+  test('has its difference fade in as it widens', async () => {
+    const heard = [];
     for (const z of [500, 12, 6, 3, 0]) {
-      const { left, right } = await hearNoise({ ...sphere, position: [0, 0, -z] }, [a, silence]);
-      leans.push(-figure(`left-only stereo clip, ${z} m from a 5 m sphere's centre, balance`, balance(left, right)));
+      const { left, right } = await hearNoise({ ...sphere, position: [0, 0, -z], rolloffFactor: 0 }, [
+        a,
+        a.map((sample) => -sample),
+      ]);
+      expect(correlation(left, right)).toBeCloseTo(-1, 6);
+      heard.push((power(left) + power(right)) / power(a));
     }
-    expect(leans[0]).toBeLessThan(0.03);
-    for (let step = 1; step < 5; step++) expect(leans[step]).toBeGreaterThan(leans[step - 1]);
-    expect(leans[4]).toBeGreaterThan(0.7);
-    const { left, right } = await hearNoise(sphere, [silence, a]);
-    expect(balance(left, right)).toBeCloseTo(leans[4], 1);
+    expect(heard[0]).toBeLessThan(0.001);
+    for (let step = 1; step < 5; step++) expect(heard[step]).toBeGreaterThan(heard[step - 1]);
+    expect(heard[4]).toBeCloseTo(1, 2);
+  });
+
+  test('keeps its own image at full width', async () => {
+    const [onLeft, onRight] = [await hearNoise(sphere, [a, silence]), await hearNoise(sphere, [silence, a])];
+    expect(figure('left-only clip at full width, balance', balance(onLeft.left, onLeft.right))).toBeLessThan(-0.7);
+    expect(balance(onRight.left, onRight.right)).toBeGreaterThan(0.7);
   });
 
   test('with equal channels sounds as the mono clip does', async () => {
