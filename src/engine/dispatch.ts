@@ -126,7 +126,7 @@ export class Dispatcher {
     else timeline.fire(cue);
     schedule.review(timeline);
     // A ramp that is under way may have been aimed past the new cue.
-    if (waits && timeline instanceof Motion && timeline.next.key < stage.cellEnd) stage.allDue = true;
+    if (waits && timeline instanceof Motion && timeline.agenda === cue) timeline.mover.redirect();
     return waits;
   }
 

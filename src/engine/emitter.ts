@@ -6,8 +6,6 @@ import {
   CREATE_PLACE,
   CREATE_SERIAL,
   DISPOSE_EMITTER,
-  DOPPLER,
-  GAIN,
   INVERSE,
   NONE,
   SET_MODEL,
@@ -18,6 +16,7 @@ import {
 import { EMITTER_ENDED } from '../protocol/feedback.js';
 import { DistanceLaw } from './acoustics/distance.js';
 import { Doppler } from './acoustics/doppler.js';
+import { Pace } from './acoustics/pace.js';
 import { Placement } from './acoustics/placement.js';
 import { POINT } from './acoustics/point.js';
 import { HeldWidth } from './acoustics/width.js';
@@ -27,12 +26,11 @@ import type { Group } from './group.js';
 import type { Roster } from './roster.js';
 import type { Cue } from './schedule.js';
 import type { Stage } from './stage.js';
-import { type Instant, Span, type Timed } from './time.js';
+import type { Timed } from './time.js';
+import { hearAt } from './update.js';
 import type { Voice } from './voice.js';
 
-const span = new Span();
 const from = new Placement();
-const to = new Placement();
 
 export class Emitter extends Body {
   group: Group;
@@ -41,6 +39,7 @@ export class Emitter extends Body {
   readonly law: DistanceLaw = new DistanceLaw(this.settings.values);
   readonly width: HeldWidth = new HeldWidth();
   readonly doppler: Doppler = new Doppler();
+  readonly pace: Pace = new Pace();
   /** The voices that have started, and those that have yet to. */
   voices: Voice | null = null;
   private waiting: Voice | null = null;
@@ -48,6 +47,9 @@ export class Emitter extends Body {
   loudness: number = FLOAT;
   /** The frame on which its ramps end, and it must be updated. */
   due: number = FLOAT;
+  /** While resting, it misses its turns until this frame, or until the listener has walked this far. */
+  sleepsUntil: number = FLOAT;
+  sleepsUntilWalked: number = FLOAT;
   roster: Roster<Emitter> | null = null;
   rosterIndex = -1;
   /** Staggers its occasional work against other emitters'. */
@@ -96,7 +98,7 @@ export class Emitter extends Body {
   }
 
   redirect(): void {
-    this.due = this.stage.nextDue = -1;
+    this.due = this.sleepsUntil = this.stage.nextDue = -1;
   }
 
   /** Makes the next ramps start with a step. */
@@ -106,9 +108,10 @@ export class Emitter extends Body {
 
   crossOver(timed: Timed): void {
     if (this.voices === null) return;
-    if (this.isMixed()) this.hear(this.stage.now, from);
+    if (this.isMixed()) hearAt(this, this.stage.hearing, this.stage.now, from);
     for (let voice: Voice | null = this.voices; voice !== null; voice = voice.following) voice.crossOver(timed, from);
     this.width.lost = true;
+    this.pace.cells = 1;
     this.doppler.notedAt = Number.NaN;
     this.wake();
   }
@@ -132,55 +135,16 @@ export class Emitter extends Body {
     this.wake();
   }
 
+  /** Drops what only makes sense from one ramp to the next. */
+  forget(): void {
+    this.width.lost = true;
+    this.pace.cells = 1;
+    this.doppler.reset();
+  }
+
   isMixed(): boolean {
     for (let voice = this.voices; voice !== null; voice = voice.following) if (voice.strands.mid !== 0) return true;
     return false;
-  }
-
-  /** Aims its voices at the end of the cell, or at the next thing that changes their course. */
-  update(): void {
-    const { stage, settings, group, doppler } = this;
-    const { hearing } = stage;
-    span.start.frame = stage.now.frame;
-    span.end.frame = Math.min(stage.cellEnd, this.motion.next.key, hearing.listener.next.key);
-    if (settings.fading !== 0) settings.limit(span, this.clock);
-    if (group.gain.fading !== 0) group.gain.limit(span, group.clock);
-    for (let voice = this.voices; voice !== null; voice = voice.following) voice.limit(span);
-    this.due = span.end.frame;
-
-    hearing.measure(this, span.end);
-    this.loudness = hearing.gain;
-    if ((settings.fading | group.gain.fading) !== 0) this.anticipateGain();
-    this.loudness *= Math.max(hearing.arrival.level, hearing.sendLevel);
-    let seated = false;
-    let starts = false;
-    let busy = false;
-    for (let voice = this.voices; voice !== null; voice = voice.following) {
-      voice.compete(span);
-      seated ||= voice.claim.seated;
-      starts ||= voice.claim.seated && (voice.steps || voice.strands.mid === 0 || voice.playhead.input !== NONE);
-      busy ||= voice.changesRate || voice.endsAt <= stage.cellEnd + stage.restFrames;
-    }
-
-    if (seated) {
-      const shifts = settings.values[DOPPLER] > 0;
-      if (starts || (shifts && doppler.notedAt !== span.start.frame)) {
-        this.hear(span.start, from);
-        doppler.jumps = this.motion.jumps + hearing.listener.jumps;
-        doppler.note(span.start, hearing.probe);
-        hearing.measure(this, span.end);
-      }
-      if (this.wide) this.width.find(this.form, hearing.probe, span.end, stage.cell + this.turn);
-      else this.width.lost = true;
-      hearing.place(this, to);
-      if (shifts) this.shift();
-      else doppler.reset();
-    } else {
-      this.forget();
-    }
-    for (let voice = this.voices; voice !== null; voice = voice.following) voice.aim(span, from, to);
-    const roster = seated || busy ? stage.active : stage.resting[this.turn % stage.resting.length];
-    if (roster !== this.roster) stage.assign(this, roster);
   }
 
   link(voice: Voice): void {
@@ -251,36 +215,5 @@ export class Emitter extends Body {
     stage.watched.remove(this.watch);
     stage.announce(this.slot, EMITTER_ENDED);
     this.group.release();
-  }
-
-  /** Drops what only makes sense from one ramp to the next. */
-  private forget(): void {
-    this.width.lost = true;
-    this.doppler.reset();
-  }
-
-  private hear(instant: Instant, out: Placement): void {
-    const { hearing } = this.stage;
-    hearing.measure(this, instant);
-    if (this.wide && this.width.lost) this.width.find(this.form, hearing.probe, instant, 0);
-    else if (this.wide) this.width.recall(instant, hearing.probe);
-    hearing.place(this, out);
-  }
-
-  /** A sound that is fading in competes with the gain that it will have. */
-  private anticipateGain(): void {
-    const own = this.settings;
-    const shared = this.group.gain;
-    this.loudness =
-      Math.max(own.values[GAIN], own.values[own.targetOf(GAIN)]) *
-      Math.max(shared.values[0], shared.values[shared.targetOf(0)]);
-    if (own.fading !== 0) this.width.outdated = true;
-  }
-
-  private shift(): void {
-    const { hearing, config } = this.stage;
-    const live = this.motion.live || hearing.listener.live;
-    this.doppler.jumps = this.motion.jumps + hearing.listener.jumps;
-    this.doppler.measure(span.end, hearing.probe, this.settings.values, config.sampleRate, live);
   }
 }

@@ -3,6 +3,7 @@ import { BUS_LEFT, BUS_REVERB, BUS_RIGHT, CELL } from './kernels/layout.js';
 import type { Roster } from './roster.js';
 import type { Stage } from './stage.js';
 import { Instant } from './time.js';
+import { update } from './update.js';
 
 /** As a processor gets them: by input or output, then by channel. */
 export type Ports = readonly (readonly Float32Array[])[];
@@ -66,7 +67,7 @@ function updateActive(stage: Stage): void {
   let nextDue = stage.cellEnd;
   for (let i = active.size - 1; i >= 0; i--) {
     const emitter = active.members[i];
-    if (allDue || emitter.due <= now.frame) emitter.update();
+    if (allDue || emitter.due <= now.frame) update(emitter, stage);
     if (emitter.due < nextDue && emitter.roster === active) nextDue = emitter.due;
   }
   stage.nextDue = nextDue;
@@ -74,9 +75,12 @@ function updateActive(stage: Stage): void {
 }
 
 function updateResting(stage: Stage, roster: Roster<Emitter>): void {
+  const { hearing, now } = stage;
+  hearing.followListener(now);
   for (let i = roster.size - 1; i >= 0; i--) {
     const emitter = roster.members[i];
-    emitter.update();
+    if (now.frame < emitter.sleepsUntil && hearing.walked < emitter.sleepsUntilWalked) continue;
+    update(emitter, stage);
     if (emitter.roster !== roster && emitter.due < stage.nextDue) stage.nextDue = emitter.due;
   }
 }

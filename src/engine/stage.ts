@@ -14,7 +14,7 @@ import { Seats } from './seats.js';
 import { Instant } from './time.js';
 import { Voice } from './voice.js';
 
-/** Seconds within which an emitter that is not mixed is looked at again. */
+/** Seconds between the turns of an emitter that is not mixed, and the longest ramp of one that is. */
 const LONGEST_REST = 0.016;
 
 /** Everything that the engine holds. Its pools grow only in `reserve`, which is never called from `process()`. */
@@ -41,7 +41,7 @@ export class Stage {
   readonly voices: Voice[] = [];
   readonly groups: Group[] = [];
 
-  /** Emitters that are updated in every cell, and those that take turns since none of their voices is mixed. */
+  /** Emitters that are updated when their ramps end, and those that take turns since none of their voices is mixed. */
   readonly active: Roster<Emitter> = new Roster();
   readonly resting: Roster<Emitter>[];
   readonly restFrames: number;

@@ -12,6 +12,8 @@ export class Instant {
 export class Span {
   readonly start: Instant = new Instant();
   readonly end: Instant = new Instant();
+  /** The end of the cell that it starts in. */
+  cellEnd: number = FLOAT;
 }
 
 /** A group's own time, which is the engine's less `lag`: the frames that it has spent paused. */

@@ -1,5 +1,5 @@
 import { FLOAT } from '../geometry/vector.js';
-import { NONE, PLAY, PLAY_GAIN, PLAY_RATE, PRIORITY, SET_VOICE } from '../protocol/events.js';
+import { DOPPLER, NONE, PLAY, PLAY_GAIN, PLAY_RATE, PRIORITY, SET_VOICE } from '../protocol/events.js';
 import { VOICE_ENDED } from '../protocol/feedback.js';
 import type { Placement } from './acoustics/placement.js';
 import type { Emitter } from './emitter.js';
@@ -44,7 +44,7 @@ export class Voice extends Timeline {
   readonly playhead: Playhead = new Playhead();
   readonly claim: Claim = new Claim(this);
   readonly strands: Strands;
-  private readonly fades = new Fades(5);
+  readonly fades: Fades = new Fades(5);
   /** On its own clock. */
   private startedAt = FLOAT;
   private stopsAt = FLOAT;
@@ -67,6 +67,12 @@ export class Voice extends Timeline {
   /** Whether its position cannot be worked out from a rate. */
   get changesRate(): boolean {
     return (this.fades.fading & (1 << RATE)) !== 0;
+  }
+
+  /** Whether it is a live input that may have to cross over to another delay. */
+  get mayLeap(): boolean {
+    const { playhead } = this;
+    return playhead.input !== NONE && (playhead.delay !== 0 || this.emitter.settings.values[DOPPLER] > 0);
   }
 
   open(emitter: Emitter, play: Float64Array): void {
@@ -128,7 +134,10 @@ export class Voice extends Timeline {
   limit(span: Span): void {
     if (this.fades.fading !== 0) this.fades.limit(span, this.clock);
     this.advance(span.start);
-    if (this.endsAt > this.stage.cellEnd) return;
+    if (this.fades.fading !== 0 || this.endsAt <= span.cellEnd + this.stage.restFrames) {
+      span.end.frame = Math.min(span.end.frame, span.cellEnd);
+    }
+    if (this.endsAt > span.cellEnd) return;
     this.endsAt = Math.max(this.endsAt, span.start.frame + 1);
     span.end.frame = Math.min(span.end.frame, this.endsAt);
     this.stage.nextEnding = Math.min(this.stage.nextEnding, this.endsAt);
@@ -161,8 +170,8 @@ export class Voice extends Timeline {
   aim(span: Span, from: Placement, to: Placement): void {
     const { strands, playhead, stage, emitter } = this;
     const { seated } = this.claim;
-    const live = playhead.input !== NONE;
-    if (!seated || (live && chooseInputDelay(playhead, emitter, stage, strands.mid === 0))) this.leaveMix(span.start);
+    if (!seated || (this.mayLeap && chooseInputDelay(playhead, emitter, stage, strands.mid === 0)))
+      this.leaveMix(span.start);
     const joins = seated && strands.mid === 0 && stage.mixer.hasRows(playhead.planes);
     const ratio = joins || strands.mid !== 0 ? emitter.doppler.ratio : 1;
     if (joins) this.join(span, from);

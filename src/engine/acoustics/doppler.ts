@@ -1,6 +1,7 @@
 import type { Probe } from '../../geometry/form.js';
 import { FLOAT } from '../../geometry/vector.js';
 import { DOPPLER } from '../../protocol/events.js';
+import type { EngineConfig } from '../../protocol/messages.js';
 import type { Instant } from '../time.js';
 
 /** Metres per second. */
@@ -37,9 +38,9 @@ export class Doppler {
   }
 
   /** Sets `ratio` from the change since the last `note`. */
-  measure(instant: Instant, probe: Probe, settings: Float64Array, sampleRate: number, live: boolean): void {
+  measure(instant: Instant, probe: Probe, settings: Float64Array, config: EngineConfig, live: boolean): void {
     if (this.jumps === this.notedJumps) {
-      const seconds = (instant.frame - this.notedAt) / sampleRate;
+      const seconds = (instant.frame - this.notedAt) / config.sampleRate;
       const speed = (probe.distance - this.distance) / seconds;
       const limited = Math.max(-MAX_RATIO * SPEED_OF_SOUND, Math.min(MAX_RATIO * SPEED_OF_SOUND, speed));
       const share = seconds / (seconds + (live ? LIVE_SMOOTHING : SCHEDULED_SMOOTHING));

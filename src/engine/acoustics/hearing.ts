@@ -23,7 +23,10 @@ export class Hearing {
   /** The frame for which the listener's pose is known; NaN once its course changes. */
   listenerFrame: number = FLOAT;
   readonly listener: Motion;
-  private readonly head = new Pose();
+  readonly head: Pose = new Pose();
+  /** Metres that the listener has covered, as of the last `followListener`. */
+  walked: number = FLOAT;
+  private readonly lastStep = new Vector();
   private readonly right = new Vector();
   private readonly forward = new Vector();
   private readonly facingZ: number;
@@ -33,8 +36,19 @@ export class Hearing {
   constructor(config: EngineConfig, listener: Motion) {
     this.config = config;
     this.listener = listener;
+    this.walked = 0;
     this.facingZ = config.leftHanded ? 1 : -1;
     this.muffling = new Muffling(config.sampleRate);
+  }
+
+  followListener(instant: Instant): void {
+    if (instant.frame !== this.listenerFrame) this.findListener(instant);
+    const { position } = this.head;
+    const x = position.x - this.lastStep.x;
+    const y = position.y - this.lastStep.y;
+    const z = position.z - this.lastStep.z;
+    this.walked += Math.sqrt(x * x + y * y + z * z);
+    this.lastStep.copy(position);
   }
 
   /** Finds the nearest point and the levels. */

@@ -3,8 +3,9 @@ import { FLOAT } from '../../geometry/vector.js';
 import { ANIMATE, CANCEL, MOVE, UNSCHEDULE } from '../../protocol/events.js';
 import { LIVE_PARTS, LIVE_POSE } from '../../protocol/live.js';
 import type { Track } from '../../protocol/track.js';
+import { CELL } from '../kernels/layout.js';
 import { type Cue, type Schedule, Timeline } from '../schedule.js';
-import { Instant, type Timed } from '../time.js';
+import { Instant, type Span, type Timed } from '../time.js';
 import { Animation } from './animation.js';
 import type { Glide } from './glide.js';
 import { FROM, Segment, TO } from './segment.js';
@@ -28,11 +29,12 @@ export interface Mover {
 export class Motion extends Timeline {
   /** Whether it last moved by a live write. */
   live = false;
-  private readonly segment = new Segment();
+  /** As of the last `poseAt` or `limit`. */
+  readonly segment: Segment = new Segment();
   private readonly animation = new Animation();
   /** The `order` of the timed move that the segment leads to. */
   private approaching = FLOAT;
-  private readonly mover: Mover;
+  readonly mover: Mover;
   private readonly schedule: Schedule;
   private readonly now: Instant;
 
@@ -55,12 +57,20 @@ export class Motion extends Timeline {
   }
 
   poseAt(instant: Instant, out: Pose): void {
-    const { segment, animation } = this;
-    localTime.frame = instant.frame - this.clock.lag;
-    if (animation.track !== null && !(localTime.frame >= segment.start && localTime.frame < segment.end)) {
-      animation.load(localTime, segment);
+    this.seek(instant);
+    this.segment.poseAt(localTime, out);
+  }
+
+  /** Ends `span` at the next cue, and before any later cell in which the path has a corner. */
+  limit(span: Span): void {
+    if (span.end.frame > span.cellEnd) {
+      this.seek(span.start);
+      const corner = this.segment.end + this.clock.lag;
+      if (corner > span.start.frame && corner < span.end.frame) {
+        span.end.frame = span.cellEnd + CELL * Math.max(0, Math.floor((corner - span.cellEnd) / CELL));
+      }
     }
-    segment.poseAt(localTime, out);
+    if (this.next.key < span.end.frame) span.end.frame = this.next.key;
   }
 
   /** Follows a live record: over `glide`, or at once without one. */
@@ -148,6 +158,14 @@ export class Motion extends Timeline {
       segment.prepare();
       this.approaching = agenda.order;
       this.mover.redirect();
+    }
+  }
+
+  private seek(instant: Instant): void {
+    const { segment, animation } = this;
+    localTime.frame = instant.frame - this.clock.lag;
+    if (animation.track !== null && !(localTime.frame >= segment.start && localTime.frame < segment.end)) {
+      animation.load(localTime, segment);
     }
   }
 

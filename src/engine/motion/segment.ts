@@ -20,6 +20,10 @@ export class Segment {
   start: number = FLOAT;
   end: number = FLOAT;
   curved = false;
+  /** Metres per frame that the position never exceeds. */
+  topSpeed: number = FLOAT;
+  /** Whether the rotation or the scale changes. */
+  reshapes = false;
   private share = FLOAT;
   private turns = false;
   /** Half the angle turned, and the sign that takes the short way. */
@@ -29,9 +33,10 @@ export class Segment {
   hold(pose: Pose): void {
     pose.pack(this.poses, TO, HAS_ALL);
     this.start = this.end = -Infinity;
+    this.reshapes = false;
   }
 
-  /** Call once the poses are filled in. */
+  /** Call once the poses and times are filled in. */
   prepare(): void {
     const { poses } = this;
     let dot = 0;
@@ -40,6 +45,15 @@ export class Segment {
       dot += poses[FROM + i] * poses[TO + i];
       if (poses[FROM + i] !== poses[TO + i]) this.turns = true;
     }
+    this.reshapes = this.turns;
+    let reach = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      if (poses[FROM + SCALE_AT + axis] !== poses[TO + SCALE_AT + axis]) this.reshapes = true;
+      let slope = Math.abs(poses[TO + axis] - poses[FROM + axis]);
+      if (this.curved) slope = 1.5 * slope + Math.abs(poses[TANGENT_FROM + axis]) + Math.abs(poses[TANGENT_TO + axis]);
+      reach += slope * slope;
+    }
+    this.topSpeed = Math.sqrt(reach) / (this.end - this.start);
     if (!this.turns) return;
     angle.cosine = Math.abs(dot);
     angle.findFromCosine();
