@@ -47,9 +47,9 @@ export function airLoss(hertz: number): number {
   return 8.686 * hertz ** 2 * (1.84e-11 + relaxation(0.01275, 2239.1, oxygen) + relaxation(0.1068, 3352, nitrogen));
 }
 
-/** The gain of Brown and Duda's spherical head, for a source `degrees` from the ear. */
+/** The gain of Brown and Duda's head, `degrees` from the ear, with the corner at 3c/a in place of their 2c/a. */
 export function headShadow(hertz: number, degrees: number): number {
   const alpha = 1.05 + 0.95 * Math.cos((Math.PI * degrees) / 150);
-  const [omega, corner] = [2 * Math.PI * hertz, (2 * SPEED_OF_SOUND) / 0.0875];
+  const [omega, corner] = [2 * Math.PI * hertz, (3 * SPEED_OF_SOUND) / 0.0875];
   return Math.hypot(alpha * omega, corner) / Math.hypot(omega, corner);
 }

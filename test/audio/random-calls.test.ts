@@ -175,7 +175,7 @@ test('random calls give finite output, the same bits on both transports in any s
   const numRuns = Number(process.env.RUNS ?? 150);
   let audible = 0;
   const property = fc.asyncProperty(
-    fc.array(call, { maxLength: 120, size: 'max' }),
+    fc.array(fc.noShrink(call), { maxLength: 120, size: 'max' }),
     options,
     fc.nat(),
     async (calls, options, seed) => {
@@ -190,6 +190,6 @@ test('random calls give finite output, the same bits on both transports in any s
       if (peak(whole.channels[0]) > 0.01) audible++;
     },
   );
-  await fc.assert(property, { seed: 1, numRuns, endOnFailure: true });
+  await fc.assert(property, { seed: 1, numRuns });
   expect(audible).toBeGreaterThan(numRuns / 2);
 });
