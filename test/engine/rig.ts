@@ -1,0 +1,48 @@
+// The real handles and engine, with the test in the host's place: it decides when messages arrive and what the clock says.
+import { Engine } from '../../src/engine/engine.js';
+import { RendererBase } from '../../src/main/base-renderer.js';
+import { Link, shakeHands } from '../../src/main/link.js';
+import { readConfig } from '../../src/main/options.js';
+import { Session } from '../../src/main/session.js';
+
+export const RATE = 48_000;
+
+class Handles extends RendererBase {
+  currentTime = 0;
+  async flush() {}
+}
+
+export async function createRig(options = {}) {
+  const config = readConfig(options, RATE);
+  const engine = new Engine(config);
+  const mail = [];
+  let holding = false;
+  const deliver = () => {
+    for (const message of mail.splice(0)) link.receive(engine.receive(message));
+  };
+  const link = new Link((message) => {
+    mail.push(structuredClone(message));
+    if (!holding) deliver();
+  });
+  const session = new Session(config, link, await shakeHands(link, config));
+  return {
+    renderer: new Handles(session, null),
+    session,
+    /** Ends the caller's synchronous run. */
+    commit: session.outbox.commit,
+    holdMessages(hold) {
+      holding = hold;
+      if (!hold) deliver();
+    },
+    /** The right channel of one block. */
+    block(hostFrame, frames = 128) {
+      const outputs = [[new Float32Array(frames), new Float32Array(frames)]];
+      engine.hostTime.frame = hostFrame;
+      engine.process([], outputs, frames);
+      return outputs[0][1];
+    },
+  };
+}
+
+export const constant = (renderer, value) =>
+  renderer.createClip({ sampleRate: RATE, channels: [new Float32Array(256).fill(value)] });
