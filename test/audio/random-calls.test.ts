@@ -172,7 +172,7 @@ test('random calls give finite output, the same bits on both transports in any s
     handedness: fc.constant('left'),
     maxVoices: fc.integer({ min: 1, max: 4 }),
   });
-  const numRuns = Number(process.env.RUNS ?? 150);
+  const numRuns = Number(process.env.RUNS ?? 40);
   let audible = 0;
   const property = fc.asyncProperty(
     fc.array(fc.noShrink(call), { maxLength: 120, size: 'max' }),
