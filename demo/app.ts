@@ -19,6 +19,8 @@ const FREEZE_MILLISECONDS = 2000;
 
 /** The page once it sounds: ties the controls to the sound and the picture. */
 export class App {
+  /** Whether a scene is being opened. */
+  loading = false;
   private readonly guide = new Guide();
   private readonly editor: Editor;
   private readonly walker: Walker;
@@ -118,10 +120,15 @@ export class App {
   /** The scene that is playing stays until the new one has loaded. */
   private async open(files: File[]): Promise<void> {
     const file = files.find(isScene) ?? files[0];
+    this.loading = true;
+    say(`Opening ${file.name}…`);
     const next = await readScene(file, files)
       .then((scene) => Soundscape.load(this.audio.renderer, scene))
       .catch((cause: Error) => {
         throw new Error(`${file.name} could not be opened: ${cause.message}`, { cause });
+      })
+      .finally(() => {
+        this.loading = false;
       });
     this.soundscape.dispose();
     this.guide.endIntro();

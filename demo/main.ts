@@ -51,8 +51,8 @@ function run(): void {
   let previous = 0;
   requestAnimationFrame(function draw(milliseconds) {
     requestAnimationFrame(draw);
-    // While the sound starts, it gets the whole thread.
-    if (start.disabled) return;
+    // Loading takes many turns of the event loop, and slow frames between them would draw it out.
+    if (start.disabled || app?.loading) return;
     const time = milliseconds / 1000;
     const seconds = Math.min(LONGEST_FRAME, time - previous);
     previous = time;

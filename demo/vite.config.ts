@@ -8,5 +8,9 @@ export default defineConfig({
   resolve: { alias: SOURCE_ALIASES },
   // These give the page SharedArrayBuffer. On a host without them, the renderer uses messages.
   server: { headers: { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' } },
-  build: { chunkSizeWarningLimit: 1500 },
+  build: {
+    chunkSizeWarningLimit: 1500,
+    // The library imports standardized-audio-context lazily, and the demo needs it at once.
+    rolldownOptions: { checks: { ineffectiveDynamicImport: false } },
+  },
 });

@@ -131,12 +131,12 @@ describe('the static build, from a sub-path with no special headers', () => {
   test('an edit is heard, saved, and back after reopening; the saved file also plays in Node', async () => {
     const { page, listen, enter, choose, download, message } = await arrive();
     // The level, with the listener standing on the river's bank instead of walking.
-    const level = { ...createLevel(), listener: { position: [-3, 1.7, 30], rotation: [0, 0, 0, 1] } };
+    const level = { ...createLevel(), listener: { position: [-7.5, 1.7, 13], rotation: [0, 0, 0, 1] } };
     await choose('Open scene', file('level.json', JSON.stringify(level)));
     await expect.poll(message, PATIENTLY).toBe('Opened level.json.');
     await page.getByLabel('Edit an emitter').selectOption('river');
     expect((await listen()).balance).toBeLessThan(-0.2);
-    await enter('Position X', 3);
+    await enter('Position X', -2.5);
     await enter('Scale X', 0.5);
     await enter('Gain', 2);
     const edited = await listen();
@@ -144,7 +144,7 @@ describe('the static build, from a sub-path with no special headers', () => {
 
     const saved = await download('Save scene');
     const scene = parseScene(new Uint8Array(saved));
-    expect(scene.emitters?.river).toMatchObject({ position: [3, 0, 15], scale: [0.5, 1, 1], gain: 2 });
+    expect(scene.emitters?.river).toMatchObject({ position: [-2.5, 0, 15], scale: [0.5, 1, 1], gain: 2 });
 
     await enter('Gain', 0);
     expect((await listen()).decibels).toBeLessThan(edited.decibels - 4);
