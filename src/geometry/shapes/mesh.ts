@@ -83,7 +83,8 @@ export class Mesh implements Form {
   findNearest(probe: Probe): void {
     const { data, crossings } = this;
     search.begin(probe);
-    if (!(data.solid && crossings.surround(search))) search.run(data, TRIANGLE, reachTriangle, probe.exact);
+    if (!(data.solid && crossings.surround(search, probe.exact)))
+      search.run(data, TRIANGLE, reachTriangle, probe.exact);
     search.end(probe);
   }
 

@@ -60,7 +60,7 @@ export class Polygon implements Form {
     const { listener, scale } = probe;
     search.begin(probe);
     search.from.y = 0;
-    if (!crossings.surround(search)) search.run(data, SEGMENT, reachSegment, probe.exact);
+    if (!crossings.surround(search, probe.exact)) search.run(data, SEGMENT, reachSegment, probe.exact);
     const halfHeight = Math.abs(scale.y * data.height) / 2;
     search.offset.y = Math.min(Math.max(listener.y, -halfHeight), halfHeight) - listener.y;
     search.end(probe);

@@ -1,6 +1,6 @@
 import { NEAR_FIELD, type Probe } from '../form.js';
 import { FLOAT } from '../vector.js';
-import { AREA, AXES_AT, BOX_SIZE, LUMP_SIZE, MASS_AT, MAX_DEPTH, SECOND_AT, VOLUME } from './layout.js';
+import { AREA, AXES_AT, BOX_SIZE, LUMP_SIZE, MASS_AT, MAX_DEPTH, MAX_VISITS, SECOND_AT, VOLUME } from './layout.js';
 
 /**
  * A box's variance over its squared distance. Below `WHOLE` it sounds as one lump and above `SPLIT` as its halves.
@@ -25,6 +25,8 @@ const stack = new Float64Array(MAX_DEPTH * ENTRY_SIZE);
 const stretch = new Float64Array(3);
 /** The weighted sums of directions and of their lengths, and the squared distance within which nothing is finer. */
 const sum = { x: FLOAT, y: FLOAT, z: FLOAT, lengths: FLOAT, weights: FLOAT, finest: FLOAT };
+/** A branch with no more than `share` of the whole mass, which is `mass` once scaled, is taken for a leaf. */
+const leaf = { share: FLOAT, mass: FLOAT };
 
 /** Sets `probe.direction` and `probe.width` from a cloud that is uniform over `measure`. */
 export function hearCloud(cloud: Float64Array, measure: number, probe: Probe): void {
@@ -38,24 +40,9 @@ export function hearCloud(cloud: Float64Array, measure: number, probe: Probe): v
   stretch[1] = measure === VOLUME ? 1 : measure === AREA ? sz * sx : sy;
   stretch[2] = measure === VOLUME ? 1 : measure === AREA ? sx * sy : sz;
 
-  sum.x = sum.y = sum.z = sum.lengths = sum.weights = sum.finest = 0;
-  load(cloud, 0, 0, probe);
-  stack[SHARE] = 1;
-  for (let top = 0; top >= 0; ) {
-    const axis = hearBox(top);
-    if (axis === 0) {
-      top -= ENTRY_SIZE;
-      continue;
-    }
-    const next = top + ENTRY_SIZE;
-    const node = stack[top + NODE] | 0;
-    stack[next + SHARE] = stack[top + SHARE];
-    if (node >= 0) {
-      load(cloud, node + LUMP_SIZE, top, probe);
-      load(cloud, cloud[node + SECOND_AT] | 0, next, probe);
-    } else halve(top, axis);
-    top = next;
-  }
+  // Uneven scale can press most leaves close to the listener. Then fewer, larger ones stand in, and at last the root.
+  leaf.share = 0;
+  while (!walk(cloud, probe) && leaf.share < 1) leaf.share = 32 * leaf.share || 1 / 32;
 
   const { x, y, z, lengths, weights } = sum;
   direction.x = x / weights;
@@ -63,6 +50,31 @@ export function hearCloud(cloud: Float64Array, measure: number, probe: Probe): v
   direction.z = z / weights;
   // The near field shortens the direction of a point too, so width is only what the parts cancel among themselves.
   probe.width = Math.max(0, (lengths - Math.sqrt(x * x + y * y + z * z)) / weights);
+}
+
+/** Fills `sum`. Returns false if that takes too many boxes. */
+function walk(cloud: Float64Array, probe: Probe): boolean {
+  sum.x = sum.y = sum.z = sum.lengths = sum.weights = sum.finest = 0;
+  load(cloud, 0, 0, probe);
+  leaf.mass = leaf.share * stack[MASS];
+  stack[SHARE] = 1;
+  for (let top = 0, visits = 0; top >= 0; ) {
+    const next = top + ENTRY_SIZE;
+    if (++visits > MAX_VISITS || next === stack.length) return false;
+    const axis = hearBox(top);
+    if (axis === 0) {
+      top -= ENTRY_SIZE;
+      continue;
+    }
+    const node = stack[top + NODE] | 0;
+    stack[next + SHARE] = stack[top + SHARE];
+    if (node >= 0 && stack[top + MASS] > leaf.mass) {
+      load(cloud, node + LUMP_SIZE, top, probe);
+      load(cloud, cloud[node + SECOND_AT] | 0, next, probe);
+    } else halve(top, axis);
+    top = next;
+  }
+  return true;
 }
 
 /** Adds what is heard of a box as one lump. Returns where its longest axis is, or 0 if nothing is left to its halves. */
@@ -133,6 +145,8 @@ function load(cloud: Float64Array, node: number, entry: number, probe: Probe): v
 /** Below the leaves, a box stands for an even piece of the shape, and its halves are made as they are needed. */
 function halve(entry: number, axis: number): void {
   const next = entry + ENTRY_SIZE;
+  for (let other = AXES_AT; other < BOX_SIZE; other += 3) if (other !== axis) gather(entry + axis, entry + other);
+  stack[entry + NODE] = -1;
   stack[entry + MASS] /= 2;
   for (let i = 0; i < SHARE; i++) stack[next + i] = stack[entry + i];
   for (let i = 0; i < 3; i++) {
@@ -140,5 +154,25 @@ function halve(entry: number, axis: number): void {
     stack[entry + axis + i] = stack[next + axis + i] = half;
     stack[entry + i] -= half;
     stack[next + i] += half;
+  }
+}
+
+/**
+ * Uneven scale leaves a box's axes nearly parallel, so that halving one would hardly shorten it.
+ * This rotation moves all that axis `b` has along axis `a` into `a`, and keeps the box's covariance.
+ */
+function gather(a: number, b: number): void {
+  let own = 0;
+  let shared = 0;
+  for (let i = 0; i < 3; i++) {
+    own += stack[a + i] * stack[a + i];
+    shared += stack[a + i] * stack[b + i];
+  }
+  const tangent = shared / own;
+  const cosine = 1 / Math.sqrt(1 + tangent * tangent);
+  for (let i = 0; i < 3; i++) {
+    const along = stack[a + i];
+    stack[a + i] = cosine * (along + tangent * stack[b + i]);
+    stack[b + i] = cosine * (stack[b + i] - tangent * along);
   }
 }

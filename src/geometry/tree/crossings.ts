@@ -1,5 +1,5 @@
 import { FLOAT, Vector } from '../vector.js';
-import { AXES_AT, BOUND_SIZE, END_AT, MAX_DEPTH, SECOND_AT, SEGMENT, START_AT } from './layout.js';
+import { AXES_AT, BOUND_SIZE, END_AT, MAX_DEPTH, MAX_VISITS, SECOND_AT, SEGMENT, START_AT } from './layout.js';
 import type { Search } from './search.js';
 
 /** Off the axes and diagonals, where the seams of unwelded meshes lie. */
@@ -29,14 +29,13 @@ export class Crossings {
   }
 
   /** Whether a search starts inside. What is scaled flat has no inside: its boundary covers all of it. */
-  surround({ from, scale }: Search): boolean {
+  surround({ from, scale }: Search, exact: boolean): boolean {
     const { origin } = this;
     origin.x = from.x / scale.x;
     origin.y = this.stride === SEGMENT ? 0 : from.y / scale.y;
     origin.z = from.z / scale.z;
     if (!(Math.abs(origin.x) + Math.abs(origin.y) + Math.abs(origin.z) < 1e30)) return false;
-    this.count(null);
-    return this.isInside();
+    return this.count(null, exact) && this.isInside();
   }
 
   /**
@@ -48,13 +47,17 @@ export class Crossings {
     return (ahead & behind & 1) === 1 || (this.woundAlike && ahead !== 0 && ahead + behind === 0);
   }
 
-  /** Sets `ahead` and `behind`. Preparation also collects each crossing, by its distance along X, in `found`. */
-  count(found: [x: number, sense: number][] | null): void {
+  /**
+   * Sets `ahead` and `behind`, or returns false if that takes too many boxes and need not be `exact`.
+   * Preparation also collects each crossing, by its distance along X, in `found`.
+   */
+  count(found: [x: number, sense: number][] | null, exact = true): boolean {
     const { corners, bounds, stride, slopeY, slopeZ } = this;
     const { x, y, z } = this.origin;
     this.ahead = this.behind = 0;
     stack[0] = 0;
-    for (let top = 1; top > 0; ) {
+    for (let top = 1, visits = 0; top > 0; ) {
+      if (++visits > MAX_VISITS && !exact) return false;
       const node = stack[--top];
       if (this.misses(node)) continue;
       if (bounds[node + SECOND_AT] > 0) {
@@ -93,6 +96,7 @@ export class Crossings {
         found?.push([along / weights, sense]);
       }
     }
+    return true;
   }
 
   /** Seen along the line, a box is a hexagon with sides parallel to its axes. */

@@ -33,6 +33,9 @@ export const TRIANGLE = 9;
 /** No tree is deeper, so that queries have stacks of a fixed size. */
 export const MAX_DEPTH = 64;
 
+/** The most boxes that one walk of a tree may visit on the audio thread. */
+export const MAX_VISITS = 4096;
+
 /** The most points of a path or polygon, and the most triangles of a mesh. */
 export const MAX_PIECES = 200_000;
 

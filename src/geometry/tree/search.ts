@@ -1,6 +1,6 @@
 import type { Probe } from '../form.js';
 import { FLOAT, Vector } from '../vector.js';
-import { AXES_AT, BOUND_SIZE, END_AT, MAX_DEPTH, SECOND_AT, START_AT, type TreeData } from './layout.js';
+import { AXES_AT, BOUND_SIZE, END_AT, MAX_DEPTH, MAX_VISITS, SECOND_AT, START_AT, type TreeData } from './layout.js';
 
 /**
  * Where much of a shape is about equally near, as at the centre of a hollow ball, proving which piece is nearest
@@ -57,7 +57,8 @@ export class Search {
     const { corners, bounds } = tree;
     let visits = 0;
     stack[0] = floors[0] = 0;
-    for (let top = 1; top > 0; ) {
+    // The nearer child goes first, so a search that is cut short has a good point of the shape.
+    for (let top = 1; top > 0 && (exact || visits < MAX_VISITS); ) {
       const node = stack[--top];
       if (Math.max(floors[top], 0) * this.slack + TOUCHING >= this.squared) continue;
       if (++visits > EXACT_VISITS && !exact) this.slack = Math.min(this.slack + SLACK_PER_VISIT, MAX_SLACK);
