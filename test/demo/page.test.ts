@@ -139,7 +139,8 @@ describe('the static build, from a sub-path with no special headers', () => {
     await enter('Position X', -2.5);
     await enter('Scale X', 0.5);
     await enter('Gain', 2);
-    const edited = await listen();
+    // Over the river's whole loop, as its level wanders.
+    const edited = await listen(6);
     expect(edited.balance).toBeGreaterThan(0.2);
 
     const saved = await download('Save scene');
@@ -150,8 +151,8 @@ describe('the static build, from a sub-path with no special headers', () => {
     expect((await listen()).decibels).toBeLessThan(edited.decibels - 4);
     await choose('Open scene', file('scene.json', saved));
     await expect.poll(message, PATIENTLY).toBe('Opened scene.json.');
-    const reopened = await listen();
-    expect(Math.abs(reopened.decibels - edited.decibels)).toBeLessThan(2);
+    const reopened = await listen(6);
+    expect(reopened.decibels).toBeCloseTo(edited.decibels, 0);
     expect(reopened.balance).toBeGreaterThan(0.2);
 
     const renderer = await createOfflineRenderer();
