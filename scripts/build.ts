@@ -2,10 +2,11 @@
 import { execSync } from 'node:child_process';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { minify_sync } from 'terser';
 import { type BuildOptions, build, type Plugin, type Rolldown } from 'vite';
 import { WORKLET_SOURCE } from '../src/main/worklet-source.generated.js';
 import { sceneJsonSchema } from '../src/scene/json-schema.js';
-import { MINIFY } from './generated.js';
+import { minifyOptions } from './minify.js';
 import { ENTRIES, ROOT } from './paths.js';
 
 const dist = join(ROOT, 'dist');
@@ -53,7 +54,12 @@ rmSync(dist, { recursive: true, force: true });
 
 // The main entry is one minified file, since a page with no bundler downloads it as it is.
 const { index, ...others } = ENTRIES;
-await bundle({ index }, { minify: MINIFY }, { sourcemap: true }, [geometryBesideWorklet]);
+await bundle({ index }, {}, { sourcemap: true }, [geometryBesideWorklet]);
+const main = join(dist, 'index.js');
+const sourceMap = { content: readFileSync(`${main}.map`, 'utf8'), url: 'index.js.map', includeSources: true };
+const { code, map } = minify_sync(readFileSync(main, 'utf8'), { ...minifyOptions(), module: true, sourceMap });
+writeFileSync(main, String(code));
+writeFileSync(`${main}.map`, String(map));
 await bundle(
   { ...others, cli: join(ROOT, 'src/cli/index.ts') },
   { chunkFileNames: 'chunks/[name]-[hash].js' },

@@ -1,10 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { minifyOptions } from './minify.js';
 import { ROOT } from './paths.js';
-
-/** Without compression, which turns functions that are called once into closures that allocate on every call. */
-export const MINIFY = { compress: false, mangle: true };
 
 /** Compiles the SIMD kernels and then the worklet that embeds them, each only if its sources changed. */
 export default async function generate(): Promise<void> {
@@ -65,7 +63,8 @@ async function bundleWorklet(): Promise<string> {
     write: false,
     // ES2022 keeps class fields as fields, and so each object's layout fixed from its construction.
     transform: { target: 'es2022' },
-    output: { format: 'iife', minify: MINIFY, strict: true },
+    output: { format: 'iife', strict: true },
   });
-  return output[0].code;
+  const { minify_sync } = await import('terser');
+  return String(minify_sync(output[0].code, minifyOptions()).code);
 }
