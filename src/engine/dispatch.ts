@@ -105,6 +105,7 @@ export class Dispatcher {
   private openVoice(slot: number, play: Float64Array): void {
     const { stage } = this;
     if (play[PLAY_INPUT] !== NONE) {
+      stage.mixer.reclaim(play[PLAY_ADDRESS], 2 * play[PLAY_FRAMES]);
       stage.mixer.floats.fill(0, play[PLAY_ADDRESS], play[PLAY_ADDRESS] + 2 * play[PLAY_FRAMES]);
     }
     stage.voices[slot].open(stage.emitters[play[PLAY_EMITTER] | 0], play);

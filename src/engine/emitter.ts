@@ -127,6 +127,8 @@ export class Emitter extends Body {
       voice.leaveMix(now);
       stage.seats.withdraw(voice.claim);
       schedule.review(voice);
+      // One that was nearly stopped must not wait for the clock, and then be heard again.
+      if (voice.stopsAt + this.clock.lag - now.frame <= stage.mixer.shortFade) voice.end();
     }
     schedule.review(this);
     schedule.review(this.motion);

@@ -61,6 +61,7 @@ export class Engine {
         mixer.grow(message.size);
         break;
       case 'samples':
+        mixer.reclaim(message.address, message.samples.length);
         mixer.floats.set(message.samples, message.address);
         break;
       case 'report':
@@ -123,8 +124,7 @@ export class Engine {
       const length = batch[0] | 0;
       events.peek(batch, length);
       events.drop(length);
-      this.applied++;
-      this.dispatcher.apply(batch, NO_ATTACHMENTS);
+      this.applyBatch(batch, NO_ATTACHMENTS);
     }
   }
 
@@ -133,7 +133,13 @@ export class Engine {
     this.stage.reserve(message.capacity);
     for (const region of message.rows) this.stage.mixer.addRows(region);
     this.stage.mixer.grow(message.memorySize);
+    this.applyBatch(message.records, message.attachments);
+  }
+
+  /** A frame of live transforms that was published before the batch goes first. */
+  private applyBatch(batch: Float64Array, attachments: readonly unknown[]): void {
+    this.dispatcher.live.poll(this);
     this.applied++;
-    this.dispatcher.apply(message.records, message.attachments);
+    this.dispatcher.apply(batch, attachments);
   }
 }

@@ -9,11 +9,14 @@ import {
   REVERB,
   ROW_END,
   ROW_FOLLOWING,
+  ROW_FRAMES,
   ROW_GHOST,
+  ROW_LOOP_END,
   ROW_NEXT,
   ROW_NEXT_SPAN,
   ROW_PRECEDING,
   ROW_RATE_SLOPE,
+  ROW_SOURCE,
   ROW_SPAN,
   TAPS,
 } from './kernels/layout.js';
@@ -87,8 +90,19 @@ export class Mixer {
     this.doubles = new Float64Array(memory.buffer);
   }
 
+  /** Call before memory is put to a new use: a row that is fading out may still be reading a clip that lay there. */
+  reclaim(address: number, size: number): void {
+    const { integers } = this;
+    for (let row = this.firstTail; row !== 0; row = integers[row + ROW_NEXT_TAIL]) {
+      const source = integers[row + ROW_SOURCE];
+      if (source >= address + size || source + integers[row + ROW_FRAMES] <= address) continue;
+      integers[row + ROW_FRAMES] = integers[row + ROW_LOOP_END] = 0;
+    }
+  }
+
   addRows({ address, size }: Region): void {
     this.grow(address + size);
+    this.reclaim(address, size);
     for (let row = address + size - this.rowSize; row >= address; row -= this.rowSize) {
       this.freeRows.push(0);
       this.freeRows[this.freeCount++] = row | 0;

@@ -88,7 +88,9 @@ export class Playhead {
   /** `ringOut` is how many frames the mixer needs after the last sample. */
   advance(now: Instant, ringOut: number): void {
     const elapsed = now.frame - this.since;
-    const travel = this.rate * elapsed + (this.slope * elapsed * (elapsed - 1)) / 2;
+    const ramped = Math.min(elapsed, Math.max(0, this.rampLeft));
+    const travel =
+      this.rate * ramped + (this.slope * ramped * (ramped - 1)) / 2 + this.steeredRate * (elapsed - ramped);
     this.since = now.frame;
     this.rampLeft -= elapsed;
     if (this.rampLeft > 0) {

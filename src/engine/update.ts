@@ -96,7 +96,7 @@ function place(emitter: Emitter, stage: Stage, starts: boolean): void {
     // A voice may be about to fade in.
     if (starts) span.end.frame = Math.min(span.end.frame, span.cellEnd);
     hearAt(emitter, hearing, span.start, from);
-    doppler.jumps = motion.jumps + hearing.listener.jumps;
+    doppler.jumps = motion.jumps + hearing.listenerJumps;
     doppler.note(span.start, hearing.probe);
     hearing.measure(emitter, span.end);
   }
@@ -104,7 +104,7 @@ function place(emitter: Emitter, stage: Stage, starts: boolean): void {
   else emitter.width.lost = true;
   hearing.place(emitter, to);
   if (shifts) {
-    doppler.jumps = motion.jumps + hearing.listener.jumps;
+    doppler.jumps = motion.jumps + hearing.listenerJumps;
     doppler.measure(span.end, hearing.probe, settings.values, stage.config, motion.live || hearing.listener.live);
   } else {
     doppler.reset();

@@ -47,7 +47,7 @@ export class Voice extends Timeline {
   readonly fades: Fades = new Fades(5);
   /** On its own clock. */
   private startedAt = FLOAT;
-  private stopsAt = FLOAT;
+  stopsAt: number = FLOAT;
   private audible = false;
   private readonly slot: number;
   private readonly stage: Stage;

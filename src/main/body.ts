@@ -95,7 +95,7 @@ export class BodyHandle implements Body {
   }
 
   /** An earlier live write goes first, so that the calls apply in order. */
-  private sendMotion(op: number, frames: Frames, payload: ArrayLike<number>): void {
+  protected sendMotion(op: number, frames: Frames, payload: ArrayLike<number>): void {
     const { session } = this;
     const live = session.outbox.live.withdraw(this.place);
     if (live !== null) session.send(LIVE, 0, AT_ONCE, live);

@@ -104,7 +104,7 @@ export class EmitterHandle extends BodyHandle implements Emitter, Tenant {
   dispose(): void {
     if (!this.usable) return;
     const { session } = this;
-    session.send(DISPOSE_EMITTER, this.slot, { at: NOW, fade: Math.round(STOP_FADE * session.config.sampleRate) });
+    this.sendMotion(DISPOSE_EMITTER, { at: NOW, fade: Math.round(STOP_FADE * session.config.sampleRate) }, []);
     session.lookOutFor(this);
     this.vacate();
   }

@@ -85,7 +85,6 @@ export class Outbox {
       for (let at = FRAME_HEADER; at < frame.length; at += LIVE_SIZE) {
         batch.add(LIVE, 0, NOW, 0, frame.subarray(at, at + LIVE_SIZE));
       }
-      if (shared === null || !shared.live.fresh) live.forgetSent();
     }
     if (batch.empty) return;
     const records = batch.close(++this.batches);

@@ -25,6 +25,9 @@ export class LiveWriter {
   private readonly listed: Uint8Array;
   private count = 0;
 
+  /** Where frames are published, if anywhere. */
+  private buffer: TripleBuffer | null = null;
+
   constructor(places: number) {
     this.records = new Float64Array(places * LIVE_SIZE);
     this.list = new Int32Array(places);
@@ -42,6 +45,7 @@ export class LiveWriter {
     const at = place * LIVE_SIZE;
     const parts = readTransform('transform', transform, records, at + LIVE_POSE);
     if (parts === NOT_FINITE) return parts;
+    if (!this.changed && !this.buffer?.fresh) this.forgetSent();
     records[at + LIVE_BODY] = body;
     records[at + LIVE_SERIAL] = ++this.serial;
     records[at + LIVE_PARTS] |= parts;
@@ -77,21 +81,19 @@ export class LiveWriter {
 
   /** Hands on what has changed, and whatever the reader will miss in the frame that this one replaces. */
   publish(buffer: TripleBuffer, afterBatch: number): void {
-    if (!buffer.fresh) this.forgetSent();
+    this.buffer = buffer;
     this.fill(buffer.frame, this.list, this.count);
     buffer.frame[FRAME_BATCH] = afterBatch;
     buffer.publish();
   }
 
-  /** Call when no published frame is waiting. */
-  forgetSent(): void {
-    let kept = 0;
+  /** The reader has all that was sent. A part is never sent again, as another thread may since have written it. */
+  private forgetSent(): void {
     for (let i = 0; i < this.count; i++) {
-      const place = this.list[i];
-      if (this.isUnsent(place)) this.list[kept++] = place;
-      else this.listed[place] = 0;
+      this.listed[this.list[i]] = 0;
+      this.records[this.list[i] * LIVE_SIZE + LIVE_PARTS] = 0;
     }
-    this.count = kept;
+    this.count = 0;
   }
 
   private isUnsent(place: number): boolean {

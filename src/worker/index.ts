@@ -45,12 +45,8 @@ export function receiveBodies<Name extends string = string>(handle: BodiesHandle
   function publish(): void {
     queued = false;
     if (closed || !writer.changed) return;
-    if (buffer?.reached) {
-      writer.publish(buffer, 0);
-    } else {
-      post(writer.drain());
-      writer.forgetSent();
-    }
+    if (buffer?.reached) writer.publish(buffer, 0);
+    else post(writer.drain());
   }
 
   function write(index: number, transform: Transform, options?: { teleport?: boolean; fade?: number }): void {

@@ -22,6 +22,7 @@ export class Hearing {
   sendLevel: number = FLOAT;
   /** The frame for which the listener's pose is known; NaN once its course changes. */
   listenerFrame: number = FLOAT;
+  listenerJumps: number = FLOAT;
   readonly listener: Motion;
   readonly head: Pose = new Pose();
   /** Metres that the listener has covered, as of the last `followListener`. */
@@ -111,6 +112,7 @@ export class Hearing {
     const { head, right, forward } = this;
     this.listener.poseAt(instant, head);
     this.listenerFrame = instant.frame;
+    this.listenerJumps = this.listener.jumps;
     right.set(1, 0, 0);
     forward.set(0, 0, this.facingZ);
     head.rotation.rotate(right);

@@ -19,11 +19,12 @@ const HEAD_TURN = 10;
 /** Sums of squares: of the movement in metres, and of the turning in half radians. */
 const MOVED = 14;
 const TURNED = 15;
+const LEVEL = 16;
 
 /** How fast an emitter's geometry changes, and so how many cells a ramp can cover. */
 export class Pace {
   cells = 1;
-  private readonly state = new Float64Array(16);
+  private readonly state = new Float64Array(17);
 
   /** Compares the geometry at the end of `span` with the last. Returns false if a ramp is too coarse for that. */
   follow(hearing: Hearing, span: Span, mostCells: number): boolean {
@@ -34,7 +35,11 @@ export class Pace {
     this.move(NEAREST, probe.nearest);
     this.turn(EMITTER_TURN, hearing.pose.rotation);
     this.turn(HEAD_TURN, hearing.head.rotation);
-    const change = Math.sqrt(state[MOVED]) / Math.max(probe.distance, NEAR_FIELD) + 2 * Math.sqrt(state[TURNED]);
+    const shift = Math.sqrt(state[MOVED]) / Math.max(probe.distance, NEAR_FIELD) + 2 * Math.sqrt(state[TURNED]);
+    // A distance model or a cone can be much steeper than the geometry.
+    const { level } = hearing.arrival;
+    const change = Math.max(shift, Math.abs(level - state[LEVEL]) / Math.max(level, 1e-9));
+    state[LEVEL] = level;
     const cells = (STEP * (span.end.frame - span.start.frame)) / (change * CELL);
     this.cells = Math.max(1, Math.min(mostCells, cells)) | 0;
     return change <= LONGEST_STEP;

@@ -41,6 +41,8 @@ export const ROW_LOOP_END = 61;
 export const ROW_EDGE = 62;
 export const ROW_BLEND = 63;
 export const ROW_PRECEDING = 64;
+/** Whether it last went past the low-pass filters, whose states are then stale. */
+export const ROW_BYPASSED = 65;
 /** The states of the six low-pass filters. */
 export const ROW_FILTERS = 66;
 /** The engine's own: the placement that a voice is crossing over from. */

@@ -61,12 +61,14 @@ export class Motion extends Timeline {
     this.segment.poseAt(localTime, out);
   }
 
-  /** Ends `span` at the next cue, and before any later cell in which the path has a corner. */
+  /** Ends `span` at the next cue, and before any later cell in which the path bends. */
   limit(span: Span): void {
     if (span.end.frame > span.cellEnd) {
       this.seek(span.start);
       const corner = this.segment.end + this.clock.lag;
-      if (corner > span.start.frame && corner < span.end.frame) {
+      if (this.segment.curved) {
+        span.end.frame = span.cellEnd;
+      } else if (corner > span.start.frame && corner < span.end.frame) {
         span.end.frame = span.cellEnd + CELL * Math.max(0, Math.floor((corner - span.cellEnd) / CELL));
       }
     }
@@ -137,7 +139,7 @@ export class Motion extends Timeline {
     const { agenda, segment, animation } = this;
     this.alarm = Infinity;
     if (agenda !== null && agenda.order === this.approaching) return;
-    if (this.approaching >= 0) {
+    if (this.approaching >= 0 && agenda?.op !== ANIMATE) {
       this.poseAt(this.now, pose);
       this.hold();
       this.mover.redirect();

@@ -79,7 +79,7 @@ export class Segment {
     rotation.y = poses[FROM + ROTATION_AT + 1];
     rotation.z = poses[FROM + ROTATION_AT + 2];
     rotation.w = poses[FROM + ROTATION_AT + 3];
-    if (this.turns) this.slerp(out);
+    if (this.turns && this.share > 0) this.slerp(out);
   }
 
   private blend(at: number, out: Vector): void {

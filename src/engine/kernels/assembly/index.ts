@@ -12,6 +12,7 @@ import {
   OCCLUSION_POLE,
   REVERB,
   ROW_AGE,
+  ROW_BYPASSED,
   ROW_FOLLOWING,
   WIDE,
 } from '../layout';
@@ -89,6 +90,7 @@ export function mix(first: i32, frames: i32): void {
         lanes = 0;
       }
     } else {
+      store<i32>(row, 1, 4 * ROW_BYPASSED);
       inline.always(place(row, inline.always(fetch(row, frames, spare)), frames));
     }
   }

@@ -1,6 +1,16 @@
 // Air absorption and occlusion. A recursion cannot run four frames at once, so it runs four rows at once.
 
-import { AIR_POLE, BUS_SIZE, OCCLUSION_POLE, ROW_AGE, ROW_FILTERS, ROW_HISTORY, ROW_SLOPE, ROW_START } from '../layout';
+import {
+  AIR_POLE,
+  BUS_SIZE,
+  OCCLUSION_POLE,
+  ROW_AGE,
+  ROW_BYPASSED,
+  ROW_FILTERS,
+  ROW_HISTORY,
+  ROW_SLOPE,
+  ROW_START,
+} from '../layout';
 import { ANTI_DENORMAL, ramp } from './row';
 
 const lanes: usize = memory.data(4 * 4 * BUS_SIZE, 16);
@@ -22,6 +32,9 @@ export function laneRow(lane: i32): usize {
 export function fillLane(lane: i32, row: usize, source: usize): void {
   store<u32>(rows + 4 * lane, row);
   store<u32>(sources + 4 * lane, source);
+  if (load<i32>(row, 4 * ROW_BYPASSED) === 0) return;
+  store<i32>(row, 0, 4 * ROW_BYPASSED);
+  for (let pole = 0; pole < 6; pole++) store<f32>(row + 4 * pole, load<f32>(source), 4 * ROW_FILTERS);
 }
 
 function gather(field: i32): v128 {
