@@ -14,7 +14,7 @@ import { Seats } from './seats.js';
 import { Instant } from './time.js';
 import { Voice } from './voice.js';
 
-/** Seconds between the turns of an emitter that is not mixed, and the longest ramp of one that is. */
+/** Seconds between the turns of an emitter that is not mixed, and half the longest ramp of one that is. */
 const LONGEST_REST = 0.016;
 
 /** Everything that the engine holds. Its pools grow only in `reserve`, which is never called from `process()`. */
@@ -45,6 +45,8 @@ export class Stage {
   readonly active: Roster<Emitter> = new Roster();
   readonly resting: Roster<Emitter>[];
   readonly restFrames: number;
+  /** The longest ramp. */
+  readonly rampCells: number;
   readonly inputs: Roster<Voice> = new Roster();
   readonly paused: Roster<Group> = new Roster();
   readonly watched: Roster<Body['watch']> = new Roster();
@@ -69,6 +71,7 @@ export class Stage {
     this.hearing = new Hearing(config, this.listener.motion);
     const turns = Math.max(1, Math.floor((LONGEST_REST * config.sampleRate) / CELL));
     this.resting = Array.from({ length: turns }, () => new Roster());
+    this.rampCells = (2 * turns) | 0;
     this.restFrames = (turns * CELL) | 0;
     this.reserve({ bodies: 1, voices: 0, groups: 1, cues: 0 });
   }

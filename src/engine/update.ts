@@ -17,7 +17,7 @@ export function update(emitter: Emitter, stage: Stage): void {
   const { hearing } = stage;
   chooseSpan(emitter, stage);
   hearing.measure(emitter, span.end);
-  if (emitter.isMixed() && !emitter.pace.follow(hearing, span, stage.resting.length)) shorten(emitter, stage);
+  if (emitter.isMixed() && !emitter.pace.follow(hearing, span, stage.rampCells)) shorten(emitter, stage);
   findLoudness(emitter, hearing);
 
   let seated = false;

@@ -5,6 +5,7 @@ import type { Placement } from './acoustics/placement.js';
 import type { Emitter } from './emitter.js';
 import { Fades, LEVELS } from './fades.js';
 import { chooseInputDelay } from './input-delay.js';
+import { CELL } from './kernels/layout.js';
 import { Playhead } from './playhead.js';
 import { type Cue, Timeline } from './schedule.js';
 import { Claim } from './seats.js';
@@ -134,7 +135,7 @@ export class Voice extends Timeline {
   limit(span: Span): void {
     if (this.fades.fading !== 0) this.fades.limit(span, this.clock);
     this.advance(span.start);
-    if (this.fades.fading !== 0 || this.endsAt <= span.cellEnd + this.stage.restFrames) {
+    if (this.fades.fading !== 0 || this.endsAt <= span.cellEnd + CELL * this.stage.rampCells) {
       span.end.frame = Math.min(span.end.frame, span.cellEnd);
     }
     if (this.endsAt > span.cellEnd) return;

@@ -15,7 +15,7 @@ import {
   ROW_SLOPE,
   ROW_START,
 } from '../layout';
-import { ANTI_DENORMAL, addTo, ages, bus, copy, ramp, splat } from './row';
+import { ANTI_DENORMAL, addTo, ages, bus, constant, copy, FOUR, HALF, ramp, SIXTH, splat } from './row';
 
 /** Radians per second: 3c/a for a head of radius a = 8.75 cm, and 4 kHz. */
 const SHADOW_CORNER: f32 = 11760;
@@ -44,39 +44,51 @@ function behind(at: usize, frames: v128): v128 {
 }
 
 /** The cubic through four evenly spaced samples, a fraction `t` of the way from `b` to `c`. */
-function cubic(a: v128, b: v128, c: v128, d: v128, t: v128): v128 {
-  const half = f32x4.splat(0.5);
+function cubic(a: v128, b: v128, c: v128, d: v128, t: v128, half: v128, sixth: v128): v128 {
   const second = f32x4.sub(f32x4.mul(half, f32x4.add(a, c)), b);
-  const third = f32x4.add(f32x4.mul(f32x4.splat(1.0 / 6.0), f32x4.sub(d, a)), f32x4.mul(half, f32x4.sub(b, c)));
+  const third = f32x4.add(f32x4.mul(sixth, f32x4.sub(d, a)), f32x4.mul(half, f32x4.sub(b, c)));
   const first = f32x4.sub(f32x4.mul(half, f32x4.sub(c, a)), third);
   return ramp(b, ramp(first, ramp(second, third, t), t), t);
 }
 
+/** Points at the samples as one ear gets them. */
 function delay(row: usize, ear: i32, frames: i32): usize {
   const start = splat(row, ROW_START + EAR_DELAY + ear);
   const slope = splat(row, ROW_SLOPE + EAR_DELAY + ear);
   if (f32x4.extract_lane(start, 0) === 1 && f32x4.extract_lane(slope, 0) === 0) return present - 4;
+  const four = constant(FOUR);
+  const half = constant(HALF);
+  const sixth = constant(SIXTH);
   let age = ages(row);
+  const ends = f32x4.floor(ramp(start, slope, f32x4.add(age, f32x4(0, f32(frames - 2), 0, 0))));
+  const steady = f32x4.extract_lane(ends, 0);
+  // Mostly the delay stays between the same two frames, and whole vectors can be loaded.
+  if (steady >= 1 && steady === f32x4.extract_lane(ends, 1)) {
+    const floor = f32x4.splat(steady);
+    const oldest = present - 4 * i32(steady) - 8;
+    for (let at = 0; at < 4 * frames; at += 16) {
+      const t = f32x4.sub(ramp(start, slope, age), floor);
+      const d = oldest + at;
+      const sample = inline.always(
+        cubic(v128.load(d, 12), v128.load(d, 8), v128.load(d, 4), v128.load(d), t, half, sixth),
+      );
+      v128.store(delayed + at, sample);
+      age = f32x4.add(age, four);
+    }
+    return delayed;
+  }
   for (let at = 0; at < 4 * frames; at += 16) {
     const lag = f32x4.pmax(ramp(start, slope, age), f32x4.splat(1));
     const floor = f32x4.floor(lag);
     const t = f32x4.sub(lag, floor);
     // Adding 2²³ leaves a small whole number in the low bits.
     const whole = v128.and(f32x4.add(floor, f32x4.splat(8388608)), i32x4.splat(MAX_HISTORY / 2 - 1));
-    const now = present + at;
-    if (i32x4.extract_lane(whole, 0) === i32x4.extract_lane(whole, 3)) {
-      const first = now - 4 * i32x4.extract_lane(whole, 0) - 8;
-      v128.store(
-        delayed + at,
-        inline.always(cubic(v128.load(first, 12), v128.load(first, 8), v128.load(first, 4), v128.load(first), t)),
-      );
-    } else {
-      v128.store(
-        delayed + at,
-        cubic(behind(now + 4, whole), behind(now, whole), behind(now - 4, whole), behind(now - 8, whole), t),
-      );
-    }
-    age = f32x4.add(age, f32x4.splat(4));
+    const b = present + at;
+    v128.store(
+      delayed + at,
+      cubic(behind(b + 4, whole), behind(b, whole), behind(b - 4, whole), behind(b - 8, whole), t, half, sixth),
+    );
+    age = f32x4.add(age, four);
   }
   return delayed;
 }
@@ -89,14 +101,18 @@ function addToEar(row: usize, ear: i32, frames: i32): void {
   const shadowSlope = splat(row, ROW_SLOPE + EAR_SHADOW + ear);
   const rearStart = splat(row, ROW_START + EAR_REAR + ear);
   const rearSlope = splat(row, ROW_SLOPE + EAR_REAR + ear);
+  const four = constant(FOUR);
   const direct = bus(BUS_LEFT + ear);
   let age = ages(row);
   for (let at = 0; at < 4 * frames; at += 16) {
     const sample = f32x4.mul(v128.load(signal + at), ramp(gainStart, gainSlope, age));
-    addTo(direct + at, sample);
-    addTo(direct + at + 4 * BUS_SIZE * BUS_SHADOW, f32x4.mul(sample, ramp(shadowStart, shadowSlope, age)));
-    addTo(direct + at + 4 * BUS_SIZE * BUS_REAR, f32x4.mul(sample, ramp(rearStart, rearSlope, age)));
-    age = f32x4.add(age, f32x4.splat(4));
+    const shadow = f32x4.mul(sample, ramp(shadowStart, shadowSlope, age));
+    const rear = f32x4.mul(sample, ramp(rearStart, rearSlope, age));
+    const to = direct + at;
+    addTo(to, sample);
+    v128.store(to, f32x4.add(v128.load(to, 4 * BUS_SIZE * BUS_SHADOW), shadow), 4 * BUS_SIZE * BUS_SHADOW);
+    v128.store(to, f32x4.add(v128.load(to, 4 * BUS_SIZE * BUS_REAR), rear), 4 * BUS_SIZE * BUS_REAR);
+    age = f32x4.add(age, four);
   }
 }
 

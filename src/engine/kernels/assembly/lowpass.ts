@@ -11,7 +11,7 @@ import {
   ROW_SLOPE,
   ROW_START,
 } from '../layout';
-import { ANTI_DENORMAL, ramp } from './row';
+import { constant, ONE, ramp, TINY } from './row';
 
 const lanes: usize = memory.data(4 * 4 * BUS_SIZE, 16);
 const woven: usize = memory.data(4 * 4 * BUS_SIZE, 16);
@@ -104,6 +104,8 @@ export function filterLanes(count: i32, frames: i32): void {
   const airSlope = gather(ROW_SLOPE + AIR_POLE);
   const wallStart = gather(ROW_START + OCCLUSION_POLE);
   const wallSlope = gather(ROW_SLOPE + OCCLUSION_POLE);
+  const one = constant(ONE);
+  const antiDenormal = constant(TINY);
   let age = f32x4.convert_i32x4_s(gather(ROW_AGE));
   let air1 = gather(ROW_FILTERS);
   let air2 = gather(ROW_FILTERS + 1);
@@ -114,14 +116,14 @@ export function filterLanes(count: i32, frames: i32): void {
   for (let at = woven; at < woven + 16 * frames; at += 16) {
     const air = ramp(airStart, airSlope, age);
     const wall = ramp(wallStart, wallSlope, age);
-    air1 = onePole(f32x4.add(v128.load(at), f32x4.splat(ANTI_DENORMAL)), air1, air);
+    air1 = onePole(f32x4.add(v128.load(at), antiDenormal), air1, air);
     air2 = onePole(air1, air2, air);
     air3 = onePole(air2, air3, air);
     air4 = onePole(air3, air4, air);
     wall1 = onePole(air4, wall1, wall);
     wall2 = onePole(wall1, wall2, wall);
     v128.store(at, wall2);
-    age = f32x4.add(age, f32x4.splat(1));
+    age = f32x4.add(age, one);
   }
   scatter(ROW_FILTERS, air1);
   scatter(ROW_FILTERS + 1, air2);

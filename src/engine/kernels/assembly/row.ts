@@ -20,6 +20,18 @@ export const SILENCE: f32 = 1e-15;
 
 export const buses: usize = memory.data(4 * BUSES * BUS_SIZE, 16);
 
+const CONSTANTS: usize = memory.data<f32>([4, 1, 0.5, 1.0 / 6.0, 1e-24]);
+export const FOUR = 0;
+export const ONE = 1;
+export const HALF = 2;
+export const SIXTH = 3;
+export const TINY = 4;
+
+/** Loaded before a loop, a constant stays in a register; a literal would be rebuilt on every turn. */
+export function constant(index: i32): v128 {
+  return v128.load32_splat(CONSTANTS + 4 * index);
+}
+
 export function bus(index: i32): usize {
   return buses + 4 * BUS_SIZE * index;
 }

@@ -61,9 +61,10 @@ function samples(row: usize, first: i32, count: i32, spare: usize): usize {
 /** The products of one output frame's taps, summed down to four. `place` has 24 fractional bits. */
 function convolve(window: usize, place: i64): v128 {
   const at = window + (usize(place >> 24) << 2);
-  const phase = ((i32(place) & 0xffffff) + (1 << 14)) >> 15;
-  const taps = interpolator + 4 * TAPS * phase;
-  return f32x4.add(f32x4.mul(v128.load(at), v128.load(taps)), f32x4.mul(v128.load(at, 16), v128.load(taps, 16)));
+  // The top nine bits of the fraction, times the bytes of a filter.
+  const taps = usize(i32(place) >> 10) & (4 * TAPS * (PHASES - 1));
+  const early = f32x4.mul(v128.load(at), v128.load(taps, interpolator));
+  return f32x4.add(early, f32x4.mul(v128.load(at, 16), v128.load(taps, interpolator + 16)));
 }
 
 function addPairs(a: v128, b: v128): v128 {
@@ -71,17 +72,22 @@ function addPairs(a: v128, b: v128): v128 {
 }
 
 function interpolate(window: usize, fraction: f64, rate: f64, slope: f64, frames: i32, out: usize): void {
-  let place = i64(fraction * 16777216.0);
+  // Half a phase more, so that cutting off the fraction rounds it.
+  let place = i64(fraction * 16777216.0) + (1 << 14);
   let step = i64(rate * 16777216.0);
   const change = i64(slope * 16777216.0);
   for (let at = 0; at < 4 * frames; at += 16) {
-    const a = inline.always(convolve(window, place));
-    const b = inline.always(convolve(window, place + step));
-    const c = inline.always(convolve(window, place + 2 * step + change));
-    const d = inline.always(convolve(window, place + 3 * step + 3 * change));
-    v128.store(out + at, addPairs(addPairs(a, b), addPairs(c, d)));
-    place += 4 * step + 6 * change;
-    step += 4 * change;
+    const second = place + step;
+    step += change;
+    const third = second + step;
+    step += change;
+    const fourth = third + step;
+    step += change;
+    const ab = addPairs(inline.always(convolve(window, place)), inline.always(convolve(window, second)));
+    const cd = addPairs(inline.always(convolve(window, third)), inline.always(convolve(window, fourth)));
+    v128.store(out + at, addPairs(ab, cd));
+    place = fourth + step;
+    step += change;
   }
 }
 
@@ -102,7 +108,7 @@ export function fetch(row: usize, frames: i32, spare: usize): usize {
     return inline.always(samples(row, i32(whole), frames, spare));
   }
   const travel = rate * f64(frames) + slope * f64((frames * (frames - 1)) / 2);
-  const window = samples(row, i32(whole) - (TAPS / 2 - 1), i32(travel) + TAPS + 1, unrolled);
+  const window = samples(row, i32(whole) - (TAPS / 2 - 1), i32(travel) + TAPS + 2, unrolled);
   interpolate(window, position - whole, rate, slope, frames, spare);
   store<f64>(row, position + travel, 4 * ROW_POSITION);
   store<f64>(row, rate + slope * f64(frames), 4 * ROW_RATE);
