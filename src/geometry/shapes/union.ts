@@ -98,6 +98,8 @@ export class Union implements Form {
   constructor(forms: readonly Form[], matrices: Float64Array) {
     this.parts = forms.map((form) => ({ form, pose: new Pose(), probe: new Probe() }));
     this.matrices = matrices;
+    // The usual scale, worked out here and not in the first query, which is in `process()`.
+    this.rescale(new Vector(1, 1, 1));
   }
 
   findNearest(probe: Probe): void {
