@@ -34,13 +34,14 @@ export async function sampleAllocations(tally: Map<string, number>, work: () => 
   const { profile } = await inspector.post('HeapProfiler.stopSampling');
   inspector.disconnect();
 
-  const visit = ({ callFrame, selfSize, children }: HeapProfiler.SamplingHeapProfileNode, caller: string) => {
-    const { url, functionName, lineNumber, columnNumber } = callFrame;
-    const isWorklet = url === WORKLET_NAME;
-    const isInside = isWorklet && (functionName === 'process' || caller !== ELSEWHERE);
+  // The profiler does not see inlined frames, and `process` may be one. So its callers count as being in it.
+  const visit = (node: HeapProfiler.SamplingHeapProfileNode, caller: string, rendering: boolean): void => {
+    const { url, functionName, lineNumber, columnNumber } = node.callFrame;
+    const isRendering = rendering || ['renderFrame', 'renderQuantum'].includes(functionName);
+    const isInside = isRendering && url === WORKLET_NAME;
     const name = isInside ? `\`${functionName}\`, ${url}:${lineNumber + 1}:${columnNumber + 1}` : caller;
-    if (selfSize > 0) tally.set(name, (tally.get(name) ?? 0) + selfSize);
-    for (const child of children) visit(child, name);
+    if (node.selfSize > 0) tally.set(name, (tally.get(name) ?? 0) + node.selfSize);
+    for (const child of node.children) visit(child, name, isRendering);
   };
-  visit(profile.head, ELSEWHERE);
+  visit(profile.head, ELSEWHERE, false);
 }
