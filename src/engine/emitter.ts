@@ -23,7 +23,7 @@ import { HeldWidth } from './acoustics/width.js';
 import { Body } from './body.js';
 import { Fades } from './fades.js';
 import type { Group } from './group.js';
-import type { Roster } from './roster.js';
+import type { Rota } from './rota.js';
 import type { Cue } from './schedule.js';
 import type { Stage } from './stage.js';
 import type { Timed } from './time.js';
@@ -45,12 +45,8 @@ export class Emitter extends Body {
   private waiting: Voice | null = null;
   /** The gain by which its voices compete. */
   loudness: number = FLOAT;
-  /** The frame on which its ramps end, and it must be updated. */
-  due: number = FLOAT;
-  /** While resting, it misses its turns until this frame, or until the listener has walked this far. */
-  sleepsUntil: number = FLOAT;
-  sleepsUntilWalked: number = FLOAT;
-  roster: Roster<Emitter> | null = null;
+  /** It is on one while it has a voice that has started, unless it is paused. */
+  rota: Rota | null = null;
   rosterIndex = -1;
   /** Staggers its occasional work against other emitters'. */
   turn = 0;
@@ -98,7 +94,8 @@ export class Emitter extends Body {
   }
 
   redirect(): void {
-    this.due = this.sleepsUntil = this.stage.nextDue = -1;
+    this.rota?.hasten(this);
+    this.stage.nextDue = -1;
   }
 
   /** Makes the next ramps start with a step. */

@@ -26,7 +26,7 @@ export class Listener extends Body {
 
   redirect(): void {
     const { stage } = this;
-    stage.hearing.listenerFrame = Number.NaN;
+    stage.hearing.viewpoints.forget();
     stage.allDue = true;
   }
 }

@@ -1,9 +1,9 @@
-import type { Emitter } from './emitter.js';
-import { BUS_LEFT, BUS_REVERB, BUS_RIGHT, CELL } from './kernels/layout.js';
-import type { Roster } from './roster.js';
+import { BUS_LEFT, BUS_REVERB, BUS_RIGHT, CACHED_VOICES, CELL } from './kernels/layout.js';
+import type { Rota } from './rota.js';
 import type { Stage } from './stage.js';
 import { Instant } from './time.js';
 import { update } from './update.js';
+import { warm } from './warm.js';
 
 /** As a processor gets them: by input or output, then by channel. */
 export type Ports = readonly (readonly Float32Array[])[];
@@ -12,6 +12,7 @@ const NO_CHANNELS: readonly Float32Array[] = [];
 /** A multiple of every period at which emitters take turns, up to 16 cells. */
 const CELL_CYCLE = 720_720;
 const stop = new Instant();
+const batch = new Int32Array(16);
 
 /**
  * Renders a block of any length. Ramps are aimed only where a cell starts or something happens,
@@ -54,7 +55,10 @@ function control(stage: Stage): void {
     stage.cell = (stage.cell + 1) % CELL_CYCLE;
   }
   if (stage.allDue || stage.nextDue <= now.frame) updateActive(stage);
-  if (cellStarts) updateResting(stage, stage.resting[stage.cell % stage.resting.length]);
+  if (cellStarts) {
+    stage.hearing.followListener(now);
+    updateDue(stage, stage.resting[stage.cell % stage.resting.length], false);
+  }
   stage.seats.settle();
   if (stage.nextDue <= now.frame) updateActive(stage);
   stop.frame = Math.min(stage.nextDue, stage.cellEnd);
@@ -63,25 +67,25 @@ function control(stage: Stage): void {
 }
 
 function updateActive(stage: Stage): void {
-  const { active, now, allDue } = stage;
-  let nextDue = stage.cellEnd;
-  for (let i = active.size - 1; i >= 0; i--) {
-    const emitter = active.members[i];
-    if (allDue || emitter.due <= now.frame) update(emitter, stage);
-    if (emitter.due < nextDue && emitter.roster === active) nextDue = emitter.due;
-  }
-  stage.nextDue = nextDue;
+  stage.nextDue = stage.cellEnd;
+  updateDue(stage, stage.active, stage.allDue);
   stage.allDue = false;
 }
 
-function updateResting(stage: Stage, roster: Roster<Emitter>): void {
-  const { hearing, now } = stage;
-  hearing.followListener(now);
-  for (let i = roster.size - 1; i >= 0; i--) {
-    const emitter = roster.members[i];
-    if (now.frame < emitter.sleepsUntil && hearing.walked < emitter.sleepsUntilWalked) continue;
-    update(emitter, stage);
-    if (emitter.roster !== roster && emitter.due < stage.nextDue) stage.nextDue = emitter.due;
+/** Updates the emitters whose wait is over, or `all`, a batch at a time. */
+function updateDue(stage: Stage, rota: Rota, all: boolean): void {
+  const { members, frames, walks } = rota;
+  const now = stage.now.frame;
+  const { walked } = stage.hearing;
+  const active = rota === stage.active;
+  for (let i = rota.size - 1; i >= 0; ) {
+    let count = 0;
+    for (; i >= 0 && count < batch.length; i--) {
+      if (all || frames[i] <= now || walks[i] <= walked) batch[count++] = i;
+      else if (active && frames[i] < stage.nextDue) stage.nextDue = frames[i];
+    }
+    if (stage.playing > CACHED_VOICES) warm(members, batch, count, stage.mixer.floats);
+    for (let next = 0; next < count; next++) update(members[batch[next]], stage);
   }
 }
 

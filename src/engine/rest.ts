@@ -1,6 +1,7 @@
 import { CONE_INNER, CURVE } from '../protocol/events.js';
 import { POINT } from './acoustics/point.js';
 import type { Emitter } from './emitter.js';
+import type { Wait } from './rota.js';
 import type { Stage } from './stage.js';
 
 /** The share of the distance that the emitter and the listener may cover between them, unlooked at. */
@@ -11,10 +12,10 @@ const TOLERANCE = 1.15;
 const LONGEST_SLEEP = 131_072;
 
 /** Lets an emitter that is not mixed miss its turns for as long as it cannot become much louder. Follows `measure`. */
-export function planRest(emitter: Emitter, stage: Stage): void {
+export function planRest(emitter: Emitter, stage: Stage, wait: Wait): void {
   const { settings, law, motion } = emitter;
   const { probe } = stage.hearing;
-  emitter.sleepsUntil = -1;
+  wait.frame = -1;
   if ((settings.fading | emitter.group.gain.fading) !== 0) return;
   if (settings.values[CONE_INNER] < 360 || law.model === CURVE) return;
   const slack = SLACK * probe.distance;
@@ -35,6 +36,6 @@ export function planRest(emitter: Emitter, stage: Stage): void {
     until = Math.min(until, voice.endsAt - 2 * stage.restFrames);
   }
   // It is noticed on its next turn, which may be a whole round later.
-  emitter.sleepsUntil = until - stage.restFrames;
-  emitter.sleepsUntilWalked = stage.hearing.walked + slack / 2;
+  wait.frame = until - stage.restFrames;
+  wait.walked = stage.hearing.walked + slack / 2;
 }

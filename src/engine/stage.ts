@@ -9,6 +9,7 @@ import { CELL } from './kernels/layout.js';
 import { Listener } from './listener.js';
 import { Mixer } from './mixer.js';
 import { Roster } from './roster.js';
+import { Rota } from './rota.js';
 import { Schedule } from './schedule.js';
 import { Seats } from './seats.js';
 import { Instant } from './time.js';
@@ -42,8 +43,8 @@ export class Stage {
   readonly groups: Group[] = [];
 
   /** Emitters that are updated when their ramps end, and those that take turns since none of their voices is mixed. */
-  readonly active: Roster<Emitter> = new Roster();
-  readonly resting: Roster<Emitter>[];
+  readonly active: Rota = new Rota();
+  readonly resting: Rota[];
   readonly restFrames: number;
   /** The longest ramp. */
   readonly rampCells: number;
@@ -70,7 +71,7 @@ export class Stage {
     this.listener = new Listener(this);
     this.hearing = new Hearing(config, this.listener.motion);
     const turns = Math.max(1, Math.floor((LONGEST_REST * config.sampleRate) / CELL));
-    this.resting = Array.from({ length: turns }, () => new Roster());
+    this.resting = Array.from({ length: turns }, () => new Rota());
     this.rampCells = (2 * turns) | 0;
     this.restFrames = (turns * CELL) | 0;
     this.reserve({ bodies: 1, voices: 0, groups: 1, cues: 0 });
@@ -80,11 +81,11 @@ export class Stage {
     return slot === 0 ? this.listener : this.emitters[slot];
   }
 
-  assign(emitter: Emitter, roster: Roster<Emitter> | null): void {
-    if (emitter.roster === roster) return;
-    emitter.roster?.remove(emitter);
-    emitter.roster = roster;
-    roster?.add(emitter);
+  assign(emitter: Emitter, rota: Rota | null): void {
+    if (emitter.rota === rota) return;
+    emitter.rota?.remove(emitter);
+    emitter.rota = rota;
+    rota?.add(emitter);
   }
 
   announce(slot: number, kind: number): void {
@@ -102,7 +103,7 @@ export class Stage {
     while (emitters.length < capacity.bodies) {
       const emitter = new Emitter(this, emitters.length);
       emitters.push(emitter);
-      for (const roster of [this.active, ...this.resting]) roster.reserve(emitter);
+      for (const rota of [this.active, ...this.resting]) rota.reserve(emitter);
       this.watched.reserve(emitter.watch);
       schedule.appointments.reserve(emitter.next);
       schedule.appointments.reserve(emitter.motion.next);

@@ -6,10 +6,12 @@ import { Placement } from './acoustics/placement.js';
 import type { Emitter } from './emitter.js';
 import { CELL } from './kernels/layout.js';
 import { planRest } from './rest.js';
+import { Wait } from './rota.js';
 import type { Stage } from './stage.js';
 import { type Instant, Span } from './time.js';
 
 const span = new Span();
+const wait = new Wait();
 const from = new Placement();
 const to = new Placement();
 
@@ -29,16 +31,20 @@ export function update(emitter: Emitter, stage: Stage): void {
     starts ||= voice.claim.seated && (voice.steps || voice.strands.mid === 0 || voice.mayLeap);
     busy ||= voice.changesRate || voice.endsAt <= stage.cellEnd + stage.restFrames;
   }
-  if (seated) {
-    place(emitter, stage, starts);
+  if (seated) place(emitter, stage, starts);
+  else emitter.forget();
+  const rests = !seated && !busy;
+  if (rests) {
+    planRest(emitter, stage, wait);
   } else {
-    emitter.forget();
-    planRest(emitter, stage);
+    wait.frame = span.end.frame;
+    wait.walked = Infinity;
+    if (wait.frame < stage.nextDue) stage.nextDue = wait.frame;
   }
   for (let voice = emitter.voices; voice !== null; voice = voice.following) voice.aim(span, from, to);
-  emitter.due = span.end.frame;
-  const roster = seated || busy ? stage.active : stage.resting[emitter.turn % stage.resting.length];
-  if (roster !== emitter.roster) stage.assign(emitter, roster);
+  const rota = rests ? stage.resting[emitter.turn % stage.resting.length] : stage.active;
+  if (rota !== emitter.rota) stage.assign(emitter, rota);
+  rota.postpone(emitter, wait);
 }
 
 /** How an emitter sounds at `instant`, with the width that it holds. */
@@ -96,7 +102,7 @@ function place(emitter: Emitter, stage: Stage, starts: boolean): void {
     // A voice may be about to fade in.
     if (starts) span.end.frame = Math.min(span.end.frame, span.cellEnd);
     hearAt(emitter, hearing, span.start, from);
-    doppler.jumps = motion.jumps + hearing.listenerJumps;
+    doppler.jumps = motion.jumps + hearing.view.jumps;
     doppler.note(span.start, hearing.probe);
     hearing.measure(emitter, span.end);
   }
@@ -104,7 +110,7 @@ function place(emitter: Emitter, stage: Stage, starts: boolean): void {
   else emitter.width.lost = true;
   hearing.place(emitter, to);
   if (shifts) {
-    doppler.jumps = motion.jumps + hearing.listenerJumps;
+    doppler.jumps = motion.jumps + hearing.view.jumps;
     doppler.measure(span.end, hearing.probe, settings.values, stage.config, motion.live || hearing.listener.live);
   } else {
     doppler.reset();

@@ -11,6 +11,7 @@ import { applyCone } from './cone.js';
 import { hearWithHead } from './head.js';
 import { Muffling, OCCLUSION_LOSS } from './muffling.js';
 import { Arrival, type Placement, pan } from './placement.js';
+import { Viewpoint, Viewpoints } from './viewpoint.js';
 
 /** Works out how one emitter after another reaches the listener. Its fields describe the last one measured. */
 export class Hearing {
@@ -20,16 +21,12 @@ export class Hearing {
   /** The emitter's gain times its group's. */
   gain: number = FLOAT;
   sendLevel: number = FLOAT;
-  /** The frame for which the listener's pose is known; NaN once its course changes. */
-  listenerFrame: number = FLOAT;
-  listenerJumps: number = FLOAT;
   readonly listener: Motion;
-  readonly head: Pose = new Pose();
+  readonly viewpoints: Viewpoints;
+  view: Viewpoint = new Viewpoint();
   /** Metres that the listener has covered, as of the last `followListener`. */
   walked: number = FLOAT;
   private readonly lastStep = new Vector();
-  private readonly right = new Vector();
-  private readonly forward = new Vector();
   private readonly facingZ: number;
   private readonly config: EngineConfig;
   private readonly muffling: Muffling;
@@ -39,12 +36,12 @@ export class Hearing {
     this.listener = listener;
     this.walked = 0;
     this.facingZ = config.leftHanded ? 1 : -1;
+    this.viewpoints = new Viewpoints(listener, this.facingZ);
     this.muffling = new Muffling(config.sampleRate);
   }
 
   followListener(instant: Instant): void {
-    if (instant.frame !== this.listenerFrame) this.findListener(instant);
-    const { position } = this.head;
+    const { position } = this.viewpoints.at(instant).pose;
     const x = position.x - this.lastStep.x;
     const y = position.y - this.lastStep.y;
     const z = position.z - this.lastStep.z;
@@ -54,9 +51,10 @@ export class Hearing {
 
   /** Finds the nearest point and the levels. */
   measure(emitter: Emitter, instant: Instant): void {
-    const { pose, probe, arrival, head } = this;
+    const { pose, probe, arrival } = this;
     const { settings, group } = emitter;
-    if (instant.frame !== this.listenerFrame) this.findListener(instant);
+    this.view = this.viewpoints.at(instant);
+    const head = this.view.pose;
     if (settings.fading !== 0) settings.seek(instant, emitter.clock);
     if (group.gain.fading !== 0) group.gain.seek(instant, group.clock);
     const { values } = settings;
@@ -78,7 +76,8 @@ export class Hearing {
 
   /** Follows `measure`. Unless the spread is 0, the probe must hold the shape's direction and width by now. */
   place(emitter: Emitter, out: Placement): void {
-    const { probe, arrival, right, forward } = this;
+    const { probe, arrival } = this;
+    const { right, forward } = this.view;
     const { direction } = arrival;
     const settings = emitter.settings.values;
     const { values } = out;
@@ -106,16 +105,5 @@ export class Hearing {
     if (settings[AIR] > 0 || settings[OCCLUSION] > 0) this.muffling.apply(settings, probe, values);
     else values[AIR_POLE] = values[OCCLUSION_POLE] = 0;
     out.gain = this.gain;
-  }
-
-  private findListener(instant: Instant): void {
-    const { head, right, forward } = this;
-    this.listener.poseAt(instant, head);
-    this.listenerFrame = instant.frame;
-    this.listenerJumps = this.listener.jumps;
-    right.set(1, 0, 0);
-    forward.set(0, 0, this.facingZ);
-    head.rotation.rotate(right);
-    head.rotation.rotate(forward);
   }
 }

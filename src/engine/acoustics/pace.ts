@@ -24,7 +24,7 @@ const LEVEL = 16;
 /** How fast an emitter's geometry changes, and so how many cells a ramp can cover. */
 export class Pace {
   cells = 1;
-  private readonly state = new Float64Array(17);
+  readonly state: Float64Array = new Float64Array(17);
 
   /** Compares the geometry at the end of `span` with the last. Returns false if a ramp is too coarse for that. */
   follow(hearing: Hearing, span: Span, mostCells: number): boolean {
@@ -34,7 +34,7 @@ export class Pace {
     this.move(LISTENER, probe.listener);
     this.move(NEAREST, probe.nearest);
     this.turn(EMITTER_TURN, hearing.pose.rotation);
-    this.turn(HEAD_TURN, hearing.head.rotation);
+    this.turn(HEAD_TURN, hearing.view.pose.rotation);
     const shift = Math.sqrt(state[MOVED]) / Math.max(probe.distance, NEAR_FIELD) + 2 * Math.sqrt(state[TURNED]);
     // A distance model or a cone can be much steeper than the geometry.
     const { level } = hearing.arrival;

@@ -23,7 +23,7 @@ export class HeldWidth {
   lost = true;
   /** Whether something other than movement may have changed the answer. */
   outdated = false;
-  private readonly state = new Float64Array(17);
+  readonly state: Float64Array = new Float64Array(17);
 
   /** Sets `probe.direction` and `probe.width` for the end of `span`, which the probe has been measured for. */
   find(form: Form, probe: Probe, span: Span): void {

@@ -9,6 +9,7 @@ import {
   BUS_SIZE,
   BUS_WIDE,
   BUSES,
+  CACHED_VOICES,
   OCCLUSION_POLE,
   REVERB,
   ROW_AGE,
@@ -23,6 +24,7 @@ import { fillLane, filterLanes, laneRow, laneSignal } from './lowpass';
 import { pan, send } from './pan';
 import { aim, bus, buses, integer, isOn, SILENCE } from './row';
 import { fetch, interpolator } from './source';
+import { WARM_ROWS, warm } from './warm';
 
 export { capture } from './input';
 
@@ -79,7 +81,8 @@ function dropSilence(signal: usize, frames: i32): void {
 export function mix(first: i32, frames: i32): void {
   memory.fill(buses, 0, 4 * BUS_SIZE * (headphones ? BUSES : BUS_SHADOW));
   let lanes = 0;
-  for (let address = first; address !== 0; ) {
+  for (let address = first, count = 0; address !== 0; count++) {
+    if (count >= CACHED_VOICES && count % WARM_ROWS === 0) warm(address);
     const row = usize(address) << 2;
     address = integer(row, ROW_FOLLOWING);
     aim(row);
