@@ -1,3 +1,4 @@
+import { Primitive } from '../geometry/shapes/primitive.js';
 import type { Emitter } from './emitter.js';
 import { ROW_NEXT, ROW_NEXT_SPAN } from './kernels/layout.js';
 import type { Voice } from './voice.js';
@@ -12,10 +13,11 @@ const sink = new Float64Array(1);
 export function warm(emitters: readonly Emitter[], indices: Int32Array, count: number, rows: Float32Array): void {
   let sum = 0;
   for (let i = 0; i < count; i++) {
-    const { settings, pace, law, motion, doppler, voices } = emitters[indices[i]];
+    const { settings, pace, law, form, motion, doppler, voices } = emitters[indices[i]];
     const { playhead, fades, strands, claim, endsAt } = voices as Voice;
     sum += settings.fading + pace.cells + law.model + motion.segment.end + motion.next.key + doppler.ratio;
     sum += playhead.wanted + fades.fading + strands.gain + claim.loudness + endsAt;
+    if (form instanceof Primitive) sum += form.core.x + form.half.x;
   }
   for (let i = 0; i < count; i++) {
     const { settings, pace, width, motion, voices } = emitters[indices[i]];

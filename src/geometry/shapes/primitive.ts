@@ -53,8 +53,8 @@ export class Primitive implements Form {
   readonly costly = false;
   private readonly rounded: boolean;
   /** Half sizes of the box alone, and of the whole shape. */
-  private readonly core: Vector;
-  private readonly half: Vector;
+  readonly core: Vector;
+  readonly half: Vector;
   private readonly radii: Vector;
   private readonly roundness: Vector;
 

@@ -22,13 +22,14 @@ import { addShelves, panToEars, tuneHead } from './head';
 import { staging } from './input';
 import { fillLane, filterLanes, laneRow, laneSignal } from './lowpass';
 import { pan, send } from './pan';
-import { aim, bus, buses, integer, isOn, SILENCE } from './row';
+import { aim, bus, buses, idleRow, integer, isOn, SILENCE } from './row';
 import { fetch, interpolator } from './source';
 import { WARM_ROWS, warm } from './warm';
 
 export { capture } from './input';
 
-const spare: usize = memory.data(4 * BUS_SIZE, 16);
+/** Room for the samples of both rows of a pair. */
+const spares: usize = memory.data(2 * 4 * BUS_SIZE, 16);
 let headphones = false;
 
 export function busAddress(): i32 {
@@ -54,20 +55,27 @@ export function configure(sampleRate: f32, earHistory: i32): void {
   tuneDecorrelator(sampleRate);
 }
 
-function place(row: usize, signal: usize, frames: i32): void {
+/** Does all for a row but the stereo panning. */
+function finish(row: usize, signal: usize, frames: i32): void {
   if (headphones) {
     panToEars(row, signal, frames);
     send(row, signal, frames, WIDE, bus(BUS_WIDE));
-  } else {
-    inline.always(pan(row, signal, frames));
   }
   if (isOn(row, REVERB)) send(row, signal, frames, REVERB, bus(BUS_REVERB));
   store<i32>(row, integer(row, ROW_AGE) + frames, 4 * ROW_AGE);
 }
 
+function place(a: usize, signalA: usize, b: usize, signalB: usize, frames: i32): void {
+  if (!headphones) inline.always(pan(a, signalA, b, signalB, frames));
+  inline.always(finish(a, signalA, frames));
+  if (b !== idleRow) inline.always(finish(b, signalB, frames));
+}
+
 function placeLanes(count: i32, frames: i32): void {
   filterLanes(count, frames);
-  for (let lane = 0; lane < count; lane++) place(laneRow(lane), laneSignal(lane), frames);
+  for (let lane = 0; lane < count; lane += 2) {
+    place(laneRow(lane), laneSignal(lane), laneRow(lane + 1), laneSignal(lane + 1), frames);
+  }
 }
 
 function dropSilence(signal: usize, frames: i32): void {
@@ -81,6 +89,9 @@ function dropSilence(signal: usize, frames: i32): void {
 export function mix(first: i32, frames: i32): void {
   memory.fill(buses, 0, 4 * BUS_SIZE * (headphones ? BUSES : BUS_SHADOW));
   let lanes = 0;
+  // A row that waits for another to be placed with.
+  let held: usize = 0;
+  let heldSignal: usize = 0;
   for (let address = first, count = 0; address !== 0; count++) {
     if (count >= CACHED_VOICES && count % WARM_ROWS === 0) warm(address);
     const row = usize(address) << 2;
@@ -94,9 +105,13 @@ export function mix(first: i32, frames: i32): void {
       }
     } else {
       store<i32>(row, 1, 4 * ROW_BYPASSED);
-      inline.always(place(row, inline.always(fetch(row, frames, spare)), frames));
+      const signal = inline.always(fetch(row, frames, held === 0 ? spares : spares + 4 * BUS_SIZE));
+      if (held !== 0) inline.always(place(held, heldSignal, row, signal, frames));
+      held = held === 0 ? row : 0;
+      heldSignal = signal;
     }
   }
+  if (held !== 0) place(held, heldSignal, idleRow, heldSignal, frames);
   if (lanes > 0) placeLanes(lanes, frames);
   if (headphones) addShelves(frames);
   addWidth(frames);

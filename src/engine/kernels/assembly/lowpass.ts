@@ -7,18 +7,15 @@ import {
   ROW_AGE,
   ROW_BYPASSED,
   ROW_FILTERS,
-  ROW_HISTORY,
   ROW_SLOPE,
   ROW_START,
 } from '../layout';
-import { constant, ONE, ramp, TINY } from './row';
+import { constant, idleRow, ONE, ramp, TINY } from './row';
 
 const lanes: usize = memory.data(4 * 4 * BUS_SIZE, 16);
 const woven: usize = memory.data(4 * 4 * BUS_SIZE, 16);
 const rows: usize = memory.data(16, 16);
 const sources: usize = memory.data(16, 16);
-/** Stands in for the rows that are missing from the last four. */
-const idleRow: usize = memory.data(4 * ROW_HISTORY, 16);
 
 /** Where a lane's filtered samples end up. */
 export function laneSignal(lane: i32): usize {

@@ -21,31 +21,45 @@ export function send(row: usize, signal: usize, frames: i32, parameter: i32, to:
   }
 }
 
-function addToStereo(row: usize, signal: usize, frames: i32, wide: bool): void {
-  const leftStart = splat(row, ROW_START + LEFT);
-  const leftSlope = splat(row, ROW_SLOPE + LEFT);
-  const rightStart = splat(row, ROW_START + RIGHT);
-  const rightSlope = splat(row, ROW_SLOPE + RIGHT);
-  const wideStart = splat(row, ROW_START + WIDE);
-  const wideSlope = splat(row, ROW_SLOPE + WIDE);
+function addToStereo(a: usize, signalA: usize, b: usize, signalB: usize, frames: i32, wide: bool): void {
+  const leftA = splat(a, ROW_START + LEFT);
+  const leftSlopeA = splat(a, ROW_SLOPE + LEFT);
+  const rightA = splat(a, ROW_START + RIGHT);
+  const rightSlopeA = splat(a, ROW_SLOPE + RIGHT);
+  const wideA = splat(a, ROW_START + WIDE);
+  const wideSlopeA = splat(a, ROW_SLOPE + WIDE);
+  const leftB = splat(b, ROW_START + LEFT);
+  const leftSlopeB = splat(b, ROW_SLOPE + LEFT);
+  const rightB = splat(b, ROW_START + RIGHT);
+  const rightSlopeB = splat(b, ROW_SLOPE + RIGHT);
+  const wideB = splat(b, ROW_START + WIDE);
+  const wideSlopeB = splat(b, ROW_SLOPE + WIDE);
   const four = constant(FOUR);
-  let age = ages(row);
+  let ageA = ages(a);
+  let ageB = ages(b);
   for (let at = 0; at < 4 * frames; at += 16) {
-    const sample = v128.load(signal + at);
-    const left = f32x4.mul(sample, ramp(leftStart, leftSlope, age));
-    v128.store(at, f32x4.add(v128.load(at, LEFT_BUS), left), LEFT_BUS);
-    const right = f32x4.mul(sample, ramp(rightStart, rightSlope, age));
-    v128.store(at, f32x4.add(v128.load(at, RIGHT_BUS), right), RIGHT_BUS);
+    const sampleA = v128.load(signalA + at);
+    const sampleB = v128.load(signalB + at);
+    const left = addScaled(v128.load(at, LEFT_BUS), sampleA, ramp(leftA, leftSlopeA, ageA));
+    v128.store(at, addScaled(left, sampleB, ramp(leftB, leftSlopeB, ageB)), LEFT_BUS);
+    const right = addScaled(v128.load(at, RIGHT_BUS), sampleA, ramp(rightA, rightSlopeA, ageA));
+    v128.store(at, addScaled(right, sampleB, ramp(rightB, rightSlopeB, ageB)), RIGHT_BUS);
     if (wide) {
-      const share = f32x4.mul(sample, ramp(wideStart, wideSlope, age));
-      v128.store(at, f32x4.add(v128.load(at, WIDE_BUS), share), WIDE_BUS);
+      const share = addScaled(v128.load(at, WIDE_BUS), sampleA, ramp(wideA, wideSlopeA, ageA));
+      v128.store(at, addScaled(share, sampleB, ramp(wideB, wideSlopeB, ageB)), WIDE_BUS);
     }
-    age = f32x4.add(age, four);
+    ageA = f32x4.add(ageA, four);
+    ageB = f32x4.add(ageB, four);
   }
 }
 
-export function pan(row: usize, signal: usize, frames: i32): void {
+function addScaled(sum: v128, sample: v128, gain: v128): v128 {
+  return f32x4.add(sum, f32x4.mul(sample, gain));
+}
+
+/** Two rows share a pass over the buses, and their clips are waited for together. With more, registers run out. */
+export function pan(a: usize, signalA: usize, b: usize, signalB: usize, frames: i32): void {
   // Inlined twice, so that neither loop has a branch.
-  if (isOn(row, WIDE)) inline.always(addToStereo(row, signal, frames, true));
-  else inline.always(addToStereo(row, signal, frames, false));
+  if (isOn(a, WIDE) || isOn(b, WIDE)) inline.always(addToStereo(a, signalA, b, signalB, frames, true));
+  else inline.always(addToStereo(a, signalA, b, signalB, frames, false));
 }

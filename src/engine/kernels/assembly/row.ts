@@ -6,6 +6,7 @@ import {
   PARAMETERS,
   ROW_AGE,
   ROW_END,
+  ROW_HISTORY,
   ROW_NEXT,
   ROW_NEXT_SPAN,
   ROW_SLOPE,
@@ -19,6 +20,8 @@ export const ANTI_DENORMAL: f32 = 1e-24;
 export const SILENCE: f32 = 1e-15;
 
 export const buses: usize = memory.data(4 * BUSES * BUS_SIZE, 16);
+/** Stands in for the rows that are missing from the last two or four. Its gains are 0. */
+export const idleRow: usize = memory.data(4 * ROW_HISTORY, 16);
 
 const CONSTANTS: usize = memory.data<f32>([4, 1, 0.5, 1.0 / 6.0, 1e-24]);
 export const FOUR = 0;
