@@ -12,7 +12,8 @@ import { crowd } from './sections/crowd.js';
 import { endurance } from './sections/endurance.js';
 import { peers } from './sections/peers.js';
 import { big, shapes, voices } from './sections/scaling.js';
-import { garbage, quanta, silence } from './sections/steadiness.js';
+import { silence } from './sections/silence.js';
+import { garbage, quanta } from './sections/steadiness.js';
 import { writes } from './sections/writes.js';
 import type { Session } from './session.js';
 

@@ -4,6 +4,8 @@ import type { BaseRenderer, Clip, Emitter, EmitterSettings, Keyframe, Shape } fr
 export const SAMPLE_RATE = 48_000;
 export const QUANTUM = 128;
 export const QUANTUM_MS = (1000 * QUANTUM) / SAMPLE_RATE;
+/** A game's frame at 62.5 Hz. */
+export const QUANTA_PER_FRAME = 6;
 export const LEG_SECONDS = 2;
 const CLIPS = 16;
 

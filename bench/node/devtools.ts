@@ -1,3 +1,5 @@
+// What a worklet cannot measure of itself, through Chromium's DevTools protocol.
+import type { HeapProfiler } from 'node:inspector';
 import type { Page } from 'playwright-core';
 
 export interface Heaps {
@@ -10,10 +12,12 @@ interface HeapUsage {
   backingStorageSize: number;
 }
 
+type Ask = <Result>(method: string, params?: object) => Promise<Result>;
+
 const total = ({ usedSize, backingStorageSize }: HeapUsage): number => usedSize + backingStorageSize;
 
-/** Returns what reads the heap and array buffers in use by a page and its audio worklet, in bytes. */
-export async function watchHeaps(page: Page): Promise<() => Promise<Heaps>> {
+/** Returns what sends a command to a page's audio worklet, one at a time. */
+async function attachToWorklet(page: Page): Promise<Ask> {
   const devtools = await page.context().newCDPSession(page);
   const sessionId = await new Promise<string>((resolve, reject) => {
     devtools.on(
@@ -25,13 +29,23 @@ export async function watchHeaps(page: Page): Promise<() => Promise<Heaps>> {
       .send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false, flatten: false })
       .catch(reject);
   });
-  const askWorklet = <Result>(method: string) =>
-    new Promise<Result>((resolve, reject) => {
-      devtools.once('Target.receivedMessageFromTarget', ({ message }) => resolve(JSON.parse(message).result));
+  return (method, params) =>
+    new Promise((resolve, reject) => {
+      devtools.once('Target.receivedMessageFromTarget', ({ message }) => {
+        const { result, error } = JSON.parse(message);
+        if (error) reject(new Error(`${method}: ${error.message}`));
+        else resolve(result);
+      });
       devtools
-        .send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id: 1, method }) })
+        .send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id: 1, method, params }) })
         .catch(reject);
     });
+}
+
+/** Returns what reads the heap and array buffers in use by a page and its audio worklet, in bytes. */
+export async function watchHeaps(page: Page): Promise<() => Promise<Heaps>> {
+  const devtools = await page.context().newCDPSession(page);
+  const askWorklet = await attachToWorklet(page);
   return async () => {
     // Only in the page: a forced collection on the audio thread would itself cause an underrun.
     await devtools.send('HeapProfiler.collectGarbage');
@@ -40,4 +54,54 @@ export async function watchHeaps(page: Page): Promise<() => Promise<Heaps>> {
       worklet: total(await askWorklet<HeapUsage>('Runtime.getHeapUsage')),
     };
   };
+}
+
+export const SAMPLING_BYTES = 1024;
+
+/** What the worklet allocates during `work`, collected or not: by function under `process()`, and the rest as one. */
+export async function sampleAllocations(
+  page: Page,
+  work: () => Promise<unknown>,
+): Promise<{ inside: Map<string, number>; outside: number }> {
+  const askWorklet = await attachToWorklet(page);
+  await askWorklet('HeapProfiler.startSampling', {
+    samplingInterval: SAMPLING_BYTES,
+    includeObjectsCollectedByMajorGC: true,
+    includeObjectsCollectedByMinorGC: true,
+  });
+  await work();
+  const { profile } = await askWorklet<HeapProfiler.StopSamplingReturnType>('HeapProfiler.stopSampling');
+
+  const bytes = { inside: new Map<string, number>(), outside: 0 };
+  const visit = ({ callFrame, selfSize, children }: HeapProfiler.SamplingHeapProfileNode, under: boolean): void => {
+    const inside = under || callFrame.functionName === 'process';
+    const name = `\`${callFrame.functionName}\`, worklet.js:${callFrame.lineNumber + 1}:${callFrame.columnNumber + 1}`;
+    if (!inside) bytes.outside += selfSize;
+    else if (selfSize > 0) bytes.inside.set(name, (bytes.inside.get(name) ?? 0) + selfSize);
+    for (const child of children) visit(child, inside);
+  };
+  visit(profile.head, false);
+  return bytes;
+}
+
+interface TraceEvent {
+  name: string;
+  tid: number;
+  /** Microseconds. */
+  dur: number;
+}
+
+/** The milliseconds of each `process()` call during `work`, and of each garbage collection on that thread. */
+export async function traceWorklet(
+  page: Page,
+  work: () => Promise<unknown>,
+): Promise<{ calls: number[]; collections: number[] }> {
+  const browser = page.context().browser();
+  if (browser === null) throw new Error('The page has no browser to trace.');
+  await browser.startTracing(page, { categories: ['disabled-by-default-audio-worklet', 'devtools.timeline'] });
+  await work();
+  const events: TraceEvent[] = JSON.parse(String(await browser.stopTracing())).traceEvents;
+  const calls = events.filter(({ name }) => name === 'AudioWorkletProcessor::Process');
+  const collections = events.filter(({ name, tid }) => /^M(in|aj)orGC$/.test(name) && tid === calls[0]?.tid);
+  return { calls: calls.map(({ dur }) => dur / 1000), collections: collections.map(({ dur }) => dur / 1000) };
 }

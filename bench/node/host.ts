@@ -4,13 +4,10 @@ import { setImmediate } from 'node:timers/promises';
 import { compileFunction } from 'node:vm';
 import type { Renderer, RendererOptions } from 'volumetric-audio';
 import { audibleLevel } from '../measure.js';
-import { QUANTUM, SAMPLE_RATE } from '../scene.js';
+import { QUANTA_PER_FRAME, QUANTUM, SAMPLE_RATE } from '../scene.js';
 
 const dist = (file: string): URL => new URL(`../../dist/${file}`, import.meta.url);
 const { createRenderer }: typeof import('volumetric-audio') = await import(dist('index.js').href);
-
-/** The script's name in profiles. */
-export const WORKLET_NAME = 'worklet.js';
 
 interface Processor {
   process(inputs: Float32Array[][], outputs: Float32Array[][]): boolean;
@@ -40,7 +37,7 @@ export async function createHost(options: RendererOptions = {}): Promise<Host> {
     },
   };
   const script = readFileSync(dist('worklet.js'), 'utf8');
-  compileFunction(script, Object.keys(scope), { filename: WORKLET_NAME })(...Object.values(scope));
+  compileFunction(script, Object.keys(scope), { filename: 'worklet.js' })(...Object.values(scope));
 
   const clock = Object.assign(globalThis, { currentFrame: 0 });
   const context = Object.assign(new EventTarget(), {
@@ -83,20 +80,12 @@ export async function createHost(options: RendererOptions = {}): Promise<Host> {
   };
 }
 
-/** A game's frame at 62.5 Hz. */
-export const QUANTA_PER_FRAME = 6;
 export const FRAMES_PER_SECOND = SAMPLE_RATE / QUANTUM / QUANTA_PER_FRAME;
 
 /** Lets the caller's changes through and renders one frame. Returns the milliseconds in `process()`. */
-export async function renderFrame(host: Host, times?: number[]): Promise<number> {
+export async function renderFrame(host: Host): Promise<number> {
   await host.turn();
-  let total = 0;
-  for (let quantum = 0; quantum < QUANTA_PER_FRAME; quantum++) {
-    const start = performance.now();
-    host.renderQuantum();
-    const time = performance.now() - start;
-    times?.push(time);
-    total += time;
-  }
-  return total;
+  const start = performance.now();
+  for (let quantum = 0; quantum < QUANTA_PER_FRAME; quantum++) host.renderQuantum();
+  return performance.now() - start;
 }
