@@ -20,7 +20,16 @@ import type { Session } from './session.js';
 const SECTIONS = { peers, voices, shapes, big, crowd, writes, silence, quanta, garbage, endurance };
 const NAMES = Object.keys(SECTIONS) as (keyof typeof SECTIONS)[];
 const USAGE = `npm run bench -- [section ...] [options]
-  sections         ${NAMES.join(', ')} (default: all)
+  sections (default: all)
+    peers          against PannerNode and Resonance Audio
+    voices         cost by the number of voices
+    shapes, big    cost by shape, and of big paths and meshes
+    crowd          10,000 emitters that compete for 128 voices
+    writes         what setTransform costs the caller
+    silence        clips that decay through the denormal numbers
+    quanta         the slowest calls of process()
+    garbage        what the worklet allocates
+    endurance      cost and memory in long use
   --browsers a,b   for peers: ${BROWSERS.join(', ')} (default: those installed)
   --rounds n       runs of each contender (default: 3)
   --quick          one round, a tenth as long: it shows that all runs, and is mostly warm-up`;

@@ -35,6 +35,10 @@ export const silence: Section = async ({ effort, rounds }) => {
     const [loud, quiet] = [noise, decay].map((costs) => median(costs.slice(1)));
     rows.push([name, loud, quiet, quiet / loud]);
   }
-  printTable(`${voices} voices decaying into silence (Node)`, ['Scene', 'Noise, ns', 'Decay, ns', 'Ratio'], rows);
+  printTable(
+    `${voices} voices decaying into silence, per voice and sample (Node)`,
+    ['Scene', 'Noise, ns', 'Decay, ns', 'Ratio'],
+    rows,
+  );
   return rows.map(([name, , , ratio]) => target(`${name}: cost of a decay over that of noise`, ratio, 'at most', 1));
 };

@@ -31,7 +31,8 @@ async function observe<Result>(
 
 export const garbage: Section = async ({ effort }) => {
   const quanta = 100_000 * effort;
-  const scene = { voices: 64, busy: true, options: { output: 'headphones', maxVoices: 56 } } as const;
+  // Enough emitters to be read ahead, and too many to be mixed.
+  const scene = { voices: 400, busy: true, options: { output: 'headphones', maxVoices: 128 } } as const;
   const { inside, outside } = await observe(scene, quanta / 2, quanta, sampleAllocations);
   if (outside === 0) throw new Error('The heap profiler missed even the messages that the worklet received.');
 
@@ -56,7 +57,7 @@ export const quanta: Section = async ({ effort }) => {
     rows.push([name, median(calls), slow, slower, worst, collections.length]);
   }
   printTable(
-    'Milliseconds in `process()` at 1,024 voices',
+    'Milliseconds in `process()` at 1,024 voices, offline, a frame at a time',
     ['Scene', 'Median', '99 %', '99.9 %', 'Worst', 'Garbage collections'],
     rows,
   );

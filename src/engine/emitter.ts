@@ -45,7 +45,7 @@ export class Emitter extends Body {
   private waiting: Voice | null = null;
   /** The gain by which its voices compete. */
   loudness: number = FLOAT;
-  /** It is on one while it has a voice that has started, unless it is paused. */
+  /** The emitter is on a rota while it has a voice that has started, unless it is paused. */
   rota: Rota | null = null;
   rosterIndex = -1;
   /** Staggers its occasional work against other emitters'. */

@@ -1,9 +1,9 @@
 import { BUS_LEFT, BUS_REVERB, BUS_RIGHT, CACHED_VOICES, CELL } from './kernels/layout.js';
+import { readAhead } from './read-ahead.js';
 import type { Rota } from './rota.js';
 import type { Stage } from './stage.js';
 import { Instant } from './time.js';
 import { update } from './update.js';
-import { warm } from './warm.js';
 
 /** As a processor gets them: by input or output, then by channel. */
 export type Ports = readonly (readonly Float32Array[])[];
@@ -47,7 +47,7 @@ export function skipTo(stage: Stage, host: Instant): void {
 
 /** Does what is due on this frame, and sets `stop` to the next frame on which something is. */
 function control(stage: Stage): void {
-  const { now, schedule } = stage;
+  const { now, schedule, seats } = stage;
   schedule.run();
   const cellStarts = now.frame === stage.cellEnd;
   if (cellStarts) {
@@ -59,8 +59,10 @@ function control(stage: Stage): void {
     stage.hearing.followListener(now);
     updateDue(stage, stage.resting[stage.cell % stage.resting.length], false);
   }
-  stage.seats.settle();
+  if (cellStarts || seats.changed) seats.settle();
   if (stage.nextDue <= now.frame) updateActive(stage);
+  // What those updates claimed waits for the next cell or change, or the end of a block would decide when it is heard.
+  seats.changed = false;
   stop.frame = Math.min(stage.nextDue, stage.cellEnd);
   if (schedule.appointments.size > 0) stop.frame = Math.min(stop.frame, schedule.appointments.top.key);
   stage.mixer.reapTails(now, stop);
@@ -74,17 +76,17 @@ function updateActive(stage: Stage): void {
 
 /** Updates the emitters whose wait is over, or `all`, a batch at a time. */
 function updateDue(stage: Stage, rota: Rota, all: boolean): void {
-  const { members, frames, walks } = rota;
+  const { members, dueFrames, dueWalked } = rota;
   const now = stage.now.frame;
   const { walked } = stage.hearing;
   const active = rota === stage.active;
   for (let i = rota.size - 1; i >= 0; ) {
     let count = 0;
     for (; i >= 0 && count < batch.length; i--) {
-      if (all || frames[i] <= now || walks[i] <= walked) batch[count++] = i;
-      else if (active && frames[i] < stage.nextDue) stage.nextDue = frames[i];
+      if (all || dueFrames[i] <= now || dueWalked[i] <= walked) batch[count++] = i;
+      else if (active && dueFrames[i] < stage.nextDue) stage.nextDue = dueFrames[i];
     }
-    if (stage.playing > CACHED_VOICES) warm(members, batch, count, stage.mixer.floats);
+    if (stage.playing > CACHED_VOICES) readAhead(members, batch, count, stage.mixer.floats);
     for (let next = 0; next < count; next++) update(members[batch[next]], stage);
   }
 }

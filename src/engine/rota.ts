@@ -10,27 +10,28 @@ export class Wait {
 
 /** Emitters and what each waits for. That is kept here, so that finding who is due reads no emitter. */
 export class Rota extends Roster<Emitter> {
-  readonly frames: number[] = [FLOAT];
-  readonly walks: number[] = [FLOAT];
+  /** By member. The first value makes each an array of doubles from the start. */
+  readonly dueFrames: number[] = [FLOAT];
+  readonly dueWalked: number[] = [FLOAT];
 
   override reserve(emitter: Emitter): void {
     super.reserve(emitter);
-    this.frames.push(FLOAT);
-    this.walks.push(FLOAT);
+    this.dueFrames.push(FLOAT);
+    this.dueWalked.push(FLOAT);
   }
 
   override remove(emitter: Emitter): void {
-    this.frames[emitter.rosterIndex] = this.frames[this.size - 1];
-    this.walks[emitter.rosterIndex] = this.walks[this.size - 1];
+    this.dueFrames[emitter.rosterIndex] = this.dueFrames[this.size - 1];
+    this.dueWalked[emitter.rosterIndex] = this.dueWalked[this.size - 1];
     super.remove(emitter);
   }
 
   postpone(member: Emitter, wait: Wait): void {
-    this.frames[member.rosterIndex] = wait.frame;
-    this.walks[member.rosterIndex] = wait.walked;
+    this.dueFrames[member.rosterIndex] = wait.frame;
+    this.dueWalked[member.rosterIndex] = wait.walked;
   }
 
   hasten(member: Emitter): void {
-    this.frames[member.rosterIndex] = -1;
+    this.dueFrames[member.rosterIndex] = -1;
   }
 }

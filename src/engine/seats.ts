@@ -22,6 +22,8 @@ export class Claim implements HeapNode {
 
 /** Shares `maxVoices` seats among the audible playbacks, by priority and then loudness. */
 export class Seats {
+  /** Whether a claim has been filed or withdrawn since this was cleared. */
+  changed = false;
   /** Weakest first. */
   private readonly seated = new Heap<Claim>();
   /** Strongest first. */
@@ -52,6 +54,7 @@ export class Seats {
   withdraw(claim: Claim): void {
     (claim.seated ? this.seated : this.waiting).remove(claim);
     claim.seated = false;
+    this.changed = true;
   }
 
   /** Lets the strongest of those waiting take free seats and weaker voices' seats. */
@@ -76,6 +79,7 @@ export class Seats {
   }
 
   private file(claim: Claim): void {
+    this.changed = true;
     if (claim.seated) {
       claim.key = claim.priority;
       claim.tie = claim.voice.heard ? claim.loudness * INCUMBENCY : claim.loudness;

@@ -24,6 +24,7 @@ const LEVEL = 16;
 /** How fast an emitter's geometry changes, and so how many cells a ramp can cover. */
 export class Pace {
   cells = 1;
+  /** Public only to be read ahead. */
   readonly state: Float64Array = new Float64Array(17);
 
   /** Compares the geometry at the end of `span` with the last. Returns false if a ramp is too coarse for that. */

@@ -28,6 +28,7 @@ export class Viewpoints {
     this.facingZ = facingZ;
   }
 
+  /** The next call may overwrite the result. */
   at(instant: Instant): Viewpoint {
     const view = this.kept[(instant.frame / CELL) & (KEPT - 1)];
     if (view.frame !== instant.frame) this.find(instant, view);

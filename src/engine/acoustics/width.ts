@@ -23,6 +23,7 @@ export class HeldWidth {
   lost = true;
   /** Whether something other than movement may have changed the answer. */
   outdated = false;
+  /** Public only to be read ahead. */
   readonly state: Float64Array = new Float64Array(17);
 
   /** Sets `probe.direction` and `probe.width` for the end of `span`, which the probe has been measured for. */

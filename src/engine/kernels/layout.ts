@@ -3,7 +3,7 @@
 /** The engine's grid, in frames, and so the most that the kernel mixes at once. */
 export const CELL = 128;
 
-/** Past about this many voices their state outgrows a core's cache, and reading ahead pays. */
+/** Past about this many playbacks, or rows, their state outgrows a core's cache, and reading ahead pays. */
 export const CACHED_VOICES = 320;
 
 // A row is one mono strand of a voice. These parameters of it are ramped per sample.

@@ -52,7 +52,7 @@ const turned = new Probe();
 export class Primitive implements Form {
   readonly costly = false;
   private readonly rounded: boolean;
-  /** Half sizes of the box alone, and of the whole shape. */
+  /** Half sizes of the box alone, and of the whole shape. Public only to be read ahead. */
   readonly core: Vector;
   readonly half: Vector;
   private readonly radii: Vector;

@@ -22,9 +22,9 @@ import { addShelves, panToEars, tuneHead } from './head';
 import { staging } from './input';
 import { fillLane, filterLanes, laneRow, laneSignal } from './lowpass';
 import { pan, send } from './pan';
+import { ROWS_AHEAD, readAhead } from './read-ahead';
 import { aim, bus, buses, idleRow, integer, isOn, SILENCE } from './row';
 import { fetch, interpolator } from './source';
-import { WARM_ROWS, warm } from './warm';
 
 export { capture } from './input';
 
@@ -93,7 +93,7 @@ export function mix(first: i32, frames: i32): void {
   let held: usize = 0;
   let heldSignal: usize = 0;
   for (let address = first, count = 0; address !== 0; count++) {
-    if (count >= CACHED_VOICES && count % WARM_ROWS === 0) warm(address);
+    if (count >= CACHED_VOICES && count % ROWS_AHEAD === 0) readAhead(address);
     const row = usize(address) << 2;
     address = integer(row, ROW_FOLLOWING);
     aim(row);

@@ -57,7 +57,7 @@ function addScaled(sum: v128, sample: v128, gain: v128): v128 {
   return f32x4.add(sum, f32x4.mul(sample, gain));
 }
 
-/** Two rows share a pass over the buses, and their clips are waited for together. With more, registers run out. */
+/** Two rows share a pass over the buses, and their cache misses overlap. With more, registers run out. */
 export function pan(a: usize, signalA: usize, b: usize, signalB: usize, frames: i32): void {
   // Inlined twice, so that neither loop has a branch.
   if (isOn(a, WIDE) || isOn(b, WIDE)) inline.always(addToStereo(a, signalA, b, signalB, frames, true));

@@ -7,10 +7,10 @@ import type { Voice } from './voice.js';
 const sink = new Float64Array(1);
 
 /**
- * Reads one number from each cache line that updating these emitters will need, and changes nothing. An update waits
- * for its lines one after another, while these reads wait together. Two passes, as the second follows the first's pointers.
+ * Reads a number from each cache line that updating these emitters will need, and changes nothing. An update waits for
+ * its lines one after another, while these reads wait together. The second pass follows pointers that the first loaded.
  */
-export function warm(emitters: readonly Emitter[], indices: Int32Array, count: number, rows: Float32Array): void {
+export function readAhead(emitters: readonly Emitter[], indices: Int32Array, count: number, rows: Float32Array): void {
   let sum = 0;
   for (let i = 0; i < count; i++) {
     const { settings, pace, law, form, motion, doppler, voices } = emitters[indices[i]];
