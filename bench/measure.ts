@@ -6,6 +6,9 @@ export function quantile(values: ArrayLike<number>, fraction: number): number {
 
 export const median = (values: ArrayLike<number>): number => quantile(values, 0.5);
 
+/** The median of each round's own ratio, from which a change in the machine's speed between rounds cancels. */
+export const ratio = (above: number[], below: number[]): number => median(above.map((cost, i) => cost / below[i]));
+
 /** Measures every case once per round, so that a slow spell of the machine falls on all alike. */
 export async function interleave<Name extends string, Case, Result>(
   cases: Record<Name, Case>,

@@ -26,6 +26,8 @@ export interface Entry extends Omit<Contender, 'seconds'> {
 export interface Summary extends Rendering {
   /** The slowest round's steady cost over the fastest's. */
   scatter: number;
+  /** The steady cost in each round. */
+  rounds: number[];
 }
 
 const RENDER_NANOSECONDS = 0.5e9;
@@ -53,6 +55,7 @@ export function summarize(runs: Rendering[]): Summary {
     whole: median(runs.map((run) => run.whole)),
     level: runs[0].level,
     scatter: Math.max(...steady) / Math.min(...steady),
+    rounds: steady,
   };
 }
 

@@ -1,4 +1,5 @@
 // How cost depends on the number of voices and on their shape.
+import { ratio } from '../measure.js';
 import { printTable, target } from '../report.js';
 import { BIG_SHAPES, QUANTUM_MS, SAMPLE_RATE, SMALL_SHAPES } from '../scene.js';
 import { type Entry, race, type Section, SUMMARY_HEADER, type Summary, summaryRows } from '../session.js';
@@ -15,7 +16,7 @@ export const voices: Section = async (session) => {
   return [
     target(
       'Cost per voice at 2,560 voices over that at 256',
-      results[2560].steady / results[256].steady,
+      ratio(results[2560].rounds, results[256].rounds),
       'at most',
       1.3,
     ),
@@ -49,7 +50,7 @@ export const big: Section = async (session) => {
   const rows = summaryRows(results).map((row, index) => [...row, 10 * loads[index] * QUANTUM_MS]);
   printTable(`${count} moving paths or meshes`, ['Shape', ...SUMMARY_HEADER, 'Per quantum, µs'], rows);
   const growth = (large: keyof typeof results, small: keyof typeof results) =>
-    target(`Cost of a ${large}, over a ${small}`, results[large].steady / results[small].steady, 'at most', 4);
+    target(`Cost of a ${large}, over a ${small}`, ratio(results[large].rounds, results[small].rounds), 'at most', 4);
   const meshes = load(results['mesh, 10,000 triangles'], count);
   return [
     growth('path, 10,000 points', 'path, 100 points'),

@@ -1,5 +1,5 @@
 import type { RendererOptions } from 'volumetric-audio';
-import { expectCount, interleave, median } from '../measure.js';
+import { expectCount, interleave, median, ratio } from '../measure.js';
 import { createHost, FRAMES_PER_SECOND, renderFrame } from '../node/host.js';
 import { printTable, target } from '../report.js';
 import { EVERY_STAGE, playVoices, SAMPLE_RATE, type Voices } from '../scene.js';
@@ -32,13 +32,13 @@ export const silence: Section = async ({ effort, rounds }) => {
       },
     );
     host.close();
-    const [loud, quiet] = [noise, decay].map((costs) => median(costs.slice(1)));
-    rows.push([name, loud, quiet, quiet / loud]);
+    const [loud, quiet] = [noise, decay].map((costs) => costs.slice(1));
+    rows.push([name, median(loud), median(quiet), ratio(quiet, loud)]);
   }
   printTable(
     `${voices} voices decaying into silence, per voice and sample (Node)`,
     ['Scene', 'Noise, ns', 'Decay, ns', 'Ratio'],
     rows,
   );
-  return rows.map(([name, , , ratio]) => target(`${name}: cost of a decay over that of noise`, ratio, 'at most', 1));
+  return rows.map(([name, , , cost]) => target(`${name}: cost of a decay over that of noise`, cost, 'at most', 1));
 };
