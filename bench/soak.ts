@@ -47,7 +47,7 @@ type Stretch<Reading> = Playing & { readings: Reading[] };
 /** Waits out the soak, calling `read` all along. Each stretch has its own underruns, and the time at its end. */
 async function watch<Reading>(
   page: ModulePage,
-  read: (stretch: number) => Promise<Reading>,
+  read: (stretch: number, isLast: boolean) => Promise<Reading>,
 ): Promise<Stretch<Reading>[]> {
   const stretches: Stretch<Reading>[] = [];
   const interval = (60_000 * minutes) / STRETCHES / READINGS_PER_STRETCH;
@@ -58,7 +58,7 @@ async function watch<Reading>(
     while (readings.length < READINGS_PER_STRETCH) {
       due += interval;
       await sleep(Math.max(0, due - performance.now()));
-      readings.push(await read(stretch));
+      readings.push(await read(stretch, readings.length === READINGS_PER_STRETCH - 1));
     }
     const now = await page.run<Playing>('playing');
     const [underruns, underrunSeconds] = [
@@ -85,14 +85,19 @@ async function inBrowser<Result>(work: (page: ModulePage) => Promise<Result>): P
   }
 }
 
-async function soakScene(page: ModulePage): Promise<Stretch<Progress & Heaps>[]> {
+async function soakScene(page: ModulePage): Promise<Stretch<Progress & Partial<Heaps>>[]> {
   await page.run('startScene', latency, voices);
   const readHeaps = await watchHeaps(page.page);
   let isLoaded = false;
-  return watch(page, async (stretch) => {
+  return watch(page, async (stretch, isLast) => {
     if (stretch === MIDWAY && !isLoaded) await page.run('loadLevel');
     isLoaded = stretch >= MIDWAY;
-    return { ...(await page.run<Progress>('progress')), ...(await readHeaps()) };
+    const progress = await page.run<Progress>('progress');
+    if (!isLast) return progress;
+    await page.run('suspend');
+    const heaps = await readHeaps();
+    await page.run('resume');
+    return { ...progress, ...heaps };
   });
 }
 
@@ -108,9 +113,8 @@ const [scene, control] =
     ? await Promise.all([inBrowser(soakScene), inBrowser(soakEmpty)])
     : [await inBrowser(soakScene), await inBrowser(soakEmpty)];
 
-/** The least reading of a stretch, which for memory leaves out most uncollected garbage. */
 const least = (stretch: number, key: keyof (Progress & Heaps)) =>
-  Math.min(...scene[stretch].readings.map((reading) => reading[key]));
+  Math.min(...scene[stretch].readings.flatMap((reading) => reading[key] ?? []));
 const MEMORIES = { Page: 'page', Worklet: 'worklet', WebAssembly: 'wasmBytes' } as const;
 const underruns = (...stretches: Playing[]) => {
   const sum = (key: keyof Playing) => stretches.reduce((total, stretch) => total + stretch[key], 0);

@@ -42,13 +42,16 @@ async function attachToWorklet(page: Page): Promise<Ask> {
     });
 }
 
-/** Returns what reads the heap and array buffers in use by a page and its audio worklet, in bytes. */
+/**
+ * Returns what collects a page and its audio worklet, and reads the heap and array buffers left in each, in bytes.
+ * Suspend the context around it: a forced collection on the audio thread would itself cause an underrun.
+ */
 export async function watchHeaps(page: Page): Promise<() => Promise<Heaps>> {
   const devtools = await page.context().newCDPSession(page);
   const askWorklet = await attachToWorklet(page);
   return async () => {
-    // Only in the page: a forced collection on the audio thread would itself cause an underrun.
     await devtools.send('HeapProfiler.collectGarbage');
+    await askWorklet('HeapProfiler.collectGarbage');
     return {
       page: total(await devtools.send('Runtime.getHeapUsage')),
       worklet: total(await askWorklet<HeapUsage>('Runtime.getHeapUsage')),

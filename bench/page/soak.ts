@@ -46,6 +46,9 @@ export async function loadLevel(): Promise<void> {
   await renderer.flush();
 }
 
+export const suspend = (): Promise<void> => context.suspend();
+export const resume = (): Promise<void> => context.resume();
+
 export function playing(): Playing {
   const { playbackStats, currentTime } = context;
   if (!playbackStats) throw new Error('This browser has no AudioContext.playbackStats. Use a newer Chromium.');
