@@ -1,3 +1,5 @@
+import type { Stats } from 'volumetric-audio';
+
 export function quantile(values: ArrayLike<number>, fraction: number): number {
   const sorted = Float64Array.from(values).sort();
   const place = fraction * (sorted.length - 1);
@@ -34,4 +36,9 @@ export function audibleLevel(channels: Float32Array[]): number {
 
 export function expectCount(what: string, actual: number, expected: number): void {
   if (actual !== expected) throw new Error(`Expected ${expected} ${what}, and found ${actual}.`);
+}
+
+/** More may be counted: a one-shot, or a voice that is losing its place and has yet to fade out. */
+export function expectMixed({ mixedVoices }: Stats, least: number): void {
+  expectCount('mixed voices', Math.min(mixedVoices, least), least);
 }

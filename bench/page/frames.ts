@@ -1,7 +1,7 @@
 // A scene in a real worklet, rendered a game's frame at a time, for DevTools to watch.
 import { createRenderer, type RendererOptions } from 'volumetric-audio';
 import { playBusyScene, SPARE_EMITTERS } from '../busy.js';
-import { audibleLevel, expectCount } from '../measure.js';
+import { audibleLevel, expectMixed } from '../measure.js';
 import { playVoices, QUANTA_PER_FRAME, QUANTUM, SAMPLE_RATE } from '../scene.js';
 
 export interface FramedScene {
@@ -37,8 +37,7 @@ export async function open({ voices, busy, frames, options }: FramedScene): Prom
     await rendered;
   };
   check = async () => {
-    const mixed = options?.maxVoices ?? voices;
-    expectCount('mixed voices', Math.min(renderer.stats.mixedVoices, mixed), mixed);
+    expectMixed(renderer.stats, options?.maxVoices ?? voices);
     await context.resume();
     audibleLevel([(await rendering).getChannelData(0).subarray(-samples)]);
     renderer.dispose();

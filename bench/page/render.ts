@@ -1,6 +1,6 @@
 // Times one contender in an OfflineAudioContext.
 import { createRenderer, type RendererOptions } from 'volumetric-audio';
-import { audibleLevel, expectCount } from '../measure.js';
+import { audibleLevel, expectCount, expectMixed } from '../measure.js';
 import { createMover, playVoices, QUANTUM, SAMPLE_RATE, type Voices } from '../scene.js';
 import { timeMixLoop } from './floor.js';
 import { type PannerMotion, playPanners, playResonance, startSources } from './peers.js';
@@ -52,11 +52,9 @@ async function prepare(context: OfflineAudioContext, contender: Contender): Prom
   await renderer.flush();
   return async () => {
     await renderer.flush();
-    const mixed = options?.maxVoices ?? voices;
     // Inputs are never virtual, and are not counted as voices.
     if (inputs) expectCount('audible inputs', emitters.filter((one) => Number(one.read()?.gain) > 0).length, voices);
-    // A voice that is losing its place is mixed until it has faded out.
-    else expectCount('mixed voices', Math.min(renderer.stats.mixedVoices, mixed), mixed);
+    else expectMixed(renderer.stats, options?.maxVoices ?? voices);
     renderer.dispose();
   };
 }
