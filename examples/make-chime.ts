@@ -1,7 +1,7 @@
 /** Writes chime.wav, a struck bar. Run: npx tsx examples/make-chime.ts */
 
 import { writeFileSync } from 'node:fs';
-import { wavHeader, wavSamples } from '../src/cli/wav.js';
+import { wavHeader, wavSamples } from '../src/scene/audio/write-wav.js';
 
 const SAMPLE_RATE = 16000;
 const FRAMES = 12000;

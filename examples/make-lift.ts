@@ -1,7 +1,7 @@
 /** Writes lift.wav, a motor that loops without a seam. Run: npx tsx examples/make-lift.ts */
 
 import { writeFileSync } from 'node:fs';
-import { wavHeader, wavSamples } from '../src/cli/wav.js';
+import { wavHeader, wavSamples } from '../src/scene/audio/write-wav.js';
 
 const SAMPLE_RATE = 16000;
 const SECONDS = 2;

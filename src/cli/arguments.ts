@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { checkChoice, checkInteger, checkNumber, describe } from '../common/check.js';
-import type { BitDepth } from './wav.js';
+import type { BitDepth } from '../scene/audio/write-wav.js';
 
 export const HELP = `Usage: volumetric-audio render <scene.json> -o <out.wav> [options]
 

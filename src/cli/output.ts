@@ -29,7 +29,7 @@ export function checkOutput(path: string, inputs: URL[]): void {
   }
 }
 
-export async function writeOutput(path: string, content: Iterable<Buffer>): Promise<void> {
+export async function writeOutput(path: string, content: Iterable<Uint8Array>): Promise<void> {
   try {
     if (path === '-') return await pipeline(content, process.stdout);
     const existing = statSync(path, { throwIfNoEntry: false });
@@ -47,7 +47,7 @@ export async function writeOutput(path: string, content: Iterable<Buffer>): Prom
 }
 
 /** Writes beside the file and then renames, so that the name only ever holds a whole file. */
-async function replaceFile(path: string, content: Iterable<Buffer>, mode?: number): Promise<void> {
+async function replaceFile(path: string, content: Iterable<Uint8Array>, mode?: number): Promise<void> {
   const partial = join(dirname(path), `.volumetric-audio-${randomUUID()}.part`);
   const cleanUp = (): void => {
     rmSync(partial, { force: true });

@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import type { OfflineRenderer } from '../main/types.js';
 import { createOfflineRenderer } from '../offline/index.js';
 import { LOOK_AHEAD } from '../protocol/constants.js';
+import { wavHeader, wavSamples } from '../scene/audio/write-wav.js';
 import { blame } from '../scene/blame.js';
 import { loadScene, type Scene } from '../scene/index.js';
 import { readScene } from '../scene/load.js';
@@ -9,7 +10,6 @@ import { findFile, locate } from '../scene/read.js';
 import type { RenderRequest } from './arguments.js';
 import { checkOutput, writeOutput } from './output.js';
 import { Meter, Progress } from './report.js';
-import { wavHeader, wavSamples } from './wav.js';
 
 const BLOCK_FRAMES = 8192;
 
@@ -29,7 +29,7 @@ export async function renderFile(request: RenderRequest): Promise<void> {
   });
   const meter = new Meter();
   const progress = new Progress(process.stderr.isTTY && !quiet);
-  function* content(): Generator<Buffer> {
+  function* content(): Generator<Uint8Array> {
     yield header;
     for (let done = 0; done < frames; done += BLOCK_FRAMES) {
       progress.show(done / frames);

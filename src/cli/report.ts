@@ -1,6 +1,6 @@
 /** What the command says on standard error. */
 
-import type { BitDepth } from './wav.js';
+import type { BitDepth } from '../scene/audio/write-wav.js';
 
 /** One line that rewrites itself, on a terminal only. */
 export class Progress {

@@ -6,9 +6,9 @@ import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readArguments, UsageError } from '../../src/cli/arguments.js';
 import { renderFile } from '../../src/cli/render.js';
-import { wavHeader } from '../../src/cli/wav.js';
 import { createOfflineRenderer } from '../../src/offline/index.js';
 import { decodeAudio } from '../../src/scene/audio/decode.js';
+import { wavHeader } from '../../src/scene/audio/write-wav.js';
 import { loadScene } from '../../src/scene/index.js';
 import { folder, SAW, sceneOf, wav } from '../scene/fixtures.js';
 
@@ -187,7 +187,7 @@ test('a link to the output stays a link', async () => {
 
 test('the longest WAV file fills its 32-bit size', () => {
   const format = { sampleRate: 48000, channels: 2, bitDepth: 16 };
-  expect(wavHeader(format, 2 ** 30 - 10).readUInt32LE(4)).toBe(2 ** 32 - 4);
+  expect(Buffer.from(wavHeader(format, 2 ** 30 - 10)).readUInt32LE(4)).toBe(2 ** 32 - 4);
   expect(() => wavHeader(format, 2 ** 30 - 9)).toThrow('4 GiB');
 });
 

@@ -62,3 +62,16 @@ export function expectSame(channels, expected, tolerance = 0) {
   }
   expect(peak(channels[0])).toBeGreaterThan(0.1);
 }
+
+export const save = (name, content) => join(folder({ [name]: content }), name);
+
+export const inMonoAndStereo = (list) => list.flatMap((options) => [1, 2].map((channels) => [options, channels]));
+
+export const LIBOPUS = '-c:a libopus -request_sample_fmt flt';
+
+/** What ffprobe says of a file. */
+export function probe(path) {
+  const [stream] = JSON.parse(run('ffprobe', [...words('-v error -show_streams -of json'), path])).streams;
+  const { sample_rate, channels, channel_layout = 'unknown', duration_ts } = stream;
+  return { sampleRate: Number(sample_rate), channels, layout: channel_layout, frames: duration_ts };
+}

@@ -1,20 +1,24 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { wavHeader, wavSamples } from '../../src/cli/wav.js';
-import { planeWeights } from '../../src/main/clips/downmix.js';
 import { decodeAudio } from '../../src/scene/audio/decode.js';
 import { aiff, chunk, folder, SAW } from '../scene/fixtures.js';
-import { noise, peak, random, signal } from '../support/measure.js';
+import { noise, random } from '../support/measure.js';
 import { oldFlac } from './flac-writer.js';
-import { asFfmpegReads, asSoxReads, byFfmpeg, bySox, decode, expectSame, run, tones } from './tools.js';
+import {
+  asFfmpegReads,
+  asSoxReads,
+  byFfmpeg,
+  bySox,
+  decode,
+  expectSame,
+  inMonoAndStereo,
+  run,
+  save,
+  tones,
+} from './tools.js';
 
-const save = (name, content) => join(folder({ [name]: content }), name);
 const each = (names, form) => names.split(' ').map((name) => form.replace('%', name));
-const inMonoAndStereo = (list) => list.flatMap((options) => [1, 2].map((channels) => [options, channels]));
-
-const LIBOPUS = '-c:a libopus -request_sample_fmt flt';
 
 const EXACT = [
   ...each('u8 s16le s24le s32le f32le f64le alaw mulaw', '-c:a pcm_% a.wav'),
@@ -184,182 +188,4 @@ describe('FLAC', () => {
       expectSame(channels, asFfmpegReads(path, 1));
     },
   );
-});
-
-describe('ADPCM', () => {
-  const first = (frames, channels) => channels.map((samples) => samples.subarray(0, frames));
-
-  // Ffmpeg and sox round differently from each other, so each codec is held to the one that rounds as we do.
-  test.each(inMonoAndStereo(['ima', 'ms']))(
-    '%s in %d channels lasts what its fact chunk says',
-    async (codec, channels) => {
-      const path = bySox(`-e ${codec}-adpcm a.wav`, { channels });
-      const file = readFileSync(path);
-      file.writeUInt32LE(10_007, file.indexOf('fact') + 8);
-      const padded = codec === 'ima' ? asFfmpegReads(path, channels) : asSoxReads(path, channels);
-      expect(padded[0].length).toBeGreaterThan(10_007);
-      expectSame((await decodeAudio(new Uint8Array(file))).channels, first(10_007, padded));
-    },
-  );
-
-  test.each(inMonoAndStereo(['ima_wav', 'ms']))(
-    '%s in %d channels at 96 kHz, which is extensible',
-    async (codec, channels) => {
-      const path = byFfmpeg(`-c:a adpcm_${codec} a.wav`, { channels, rate: 96_000 });
-      const file = readFileSync(path);
-      const stated = file.readUInt32LE(file.indexOf('fact') + 8);
-      expectSame(
-        (await decode(path)).channels,
-        first(stated, asFfmpegReads(path, channels)),
-        codec === 'ms' ? 1e-3 : 0,
-      );
-    },
-  );
-
-  test('with a short last block keeps the samples in it', async () => {
-    const path = byFfmpeg('-c:a adpcm_ima_wav a.wav');
-    const file = readFileSync(path).subarray(0, -400);
-    file.writeUInt32LE(file.length - file.indexOf('data') - 8, file.indexOf('data') + 4);
-    writeFileSync(path, file);
-    expectSame((await decode(path)).channels, asFfmpegReads(path, 2));
-  });
-});
-
-describe('a lossy file', () => {
-  test.each([
-    ...inMonoAndStereo([
-      '-b:a 128k a.mp3',
-      '-q:a 4 a.mp3',
-      '-id3v2_version 0 -write_id3v1 1 -metadata title=a a.mp3',
-    ]).map((row) => [...row, 44_100]),
-    ...[8000, 22_050, 48_000].flatMap((rate) => [1, 2].map((channels) => ['a.mp3', channels, rate])),
-    ['-write_xing 0 a.mp3', 2, 44_100],
-    ['a.mp2', 2, 48_000],
-    ['-c:a libmp3lame a.wav', 2, 44_100],
-  ])('%s in %d channels at %d Hz is read as ffmpeg reads it', async (options, channels, rate) => {
-    const path = byFfmpeg(options, { channels, rate, frames: 30_011 });
-    const audio = await decode(path);
-    expect(audio.sampleRate).toBe(rate);
-    expectSame(audio.channels, asFfmpegReads(path, channels), 1e-4);
-  });
-
-  const LENGTHS = [100, 10_007, 150_001];
-  test.each(
-    LENGTHS.flatMap((frames) => [
-      [frames, 1, 8000],
-      [frames, 2, 44_100],
-      [frames, 6, 48_000],
-    ]),
-  )('of Vorbis, of %d frames in %d channels at %d Hz, is read as sox reads it', async (frames, channels, rate) => {
-    const path = byFfmpeg('-c:a libvorbis a.ogg', { channels, frames, rate });
-    const audio = await decode(path);
-    expect([audio.sampleRate, audio.channels[0].length]).toEqual([rate, frames]);
-    // Sox gives 16 bits, in the order of Vorbis.
-    const read = asSoxReads(path, channels);
-    expectSame(audio.channels, channels === 6 ? [0, 2, 1, 5, 3, 4].map((at) => read[at]) : read, 1e-4);
-  });
-
-  test.each(
-    LENGTHS.flatMap((frames) => [
-      [frames, 1, 2.5],
-      [frames, 2, 20],
-      [frames, 2, 120],
-      [frames, 6, 60],
-    ]),
-  )(
-    'of Opus, of %d frames in %d channels and packets of %f ms, is read as ffmpeg reads it',
-    async (frames, channels, packet) => {
-      const path = byFfmpeg(`-c:a libopus -frame_duration ${packet} a.opus`, { channels, frames, rate: 48_000 });
-      const audio = await decode(path);
-      expect(audio.channels[0]).toHaveLength(frames);
-      expectSame(audio.channels, asFfmpegReads(path, channels, '', LIBOPUS), 1e-4);
-    },
-  );
-});
-
-describe('a channel layout', () => {
-  const USUAL = { '3.0': 3, '5.0': 5, 5.1: 6, 6.1: 7, 7.1: 8 };
-  const OTHERS = {
-    2.1: 3,
-    '3.0(back)': 3,
-    '4.0': 4,
-    3.1: 4,
-    4.1: 5,
-    '5.1(side)': 6,
-    '6.0': 6,
-    '7.0': 7,
-    '7.1(wide)': 8,
-  };
-  const rows = (layouts, files) => Object.entries(layouts).flatMap((layout) => files.map((file) => [file, ...layout]));
-
-  test.each([
-    ...rows(USUAL, ['a.wav', 'a.flac', 'a.aiff', 'a.ogg', 'a.opus']),
-    ...rows(OTHERS, ['a.wav', 'a.flac', 'a.aiff']),
-  ])('of %s in %s is mixed down as ffmpeg mixes it', async (file, layout, channels) => {
-    const path = byFfmpeg(file, { layout, channels, rate: 48_000, frames: 60_000 });
-    const audio = await decode(path);
-    const [mid, side] = planeWeights(audio);
-    const stereo = [1, -1].map((sign) =>
-      signal(60_000, (frame) =>
-        audio.channels.reduce((sum, samples, at) => sum + (mid[at] + sign * side[at]) * samples[frame], 0),
-      ),
-    );
-    const expected = asFfmpegReads(
-      path,
-      2,
-      '-af aresample=osf=flt:tsf=fltp:rematrix_maxval=100 -ac 2',
-      file === 'a.opus' ? LIBOPUS : '',
-    );
-    expectSame(
-      stereo,
-      expected.map((samples) => samples.subarray(0, 60_000)),
-      1e-4,
-    );
-  });
-});
-
-test.each(['a.ogg', 'a.opus', 'a.flac', '-c:a flac a.oga'])(
-  '%s gives the loop in its comments, after a long one',
-  async (file) => {
-    const comments = `-metadata lyrics=${'la'.repeat(40_000)} -metadata LOOPSTART=1200 -metadata LOOPLENGTH=4800`;
-    const audio = await decode(byFfmpeg(`${comments} ${file}`, { rate: 48_000 }));
-    expect([audio.loop, audio.channels[0].length]).toEqual([{ start: 0.025, end: 0.125 }, 10_007]);
-  },
-);
-
-test.each([16, 24, 32])('what the command writes in %d bits is read by ffmpeg and sox', (bitDepth) => {
-  const block = [1, 2].map((seed) => noise(1000, seed).map((sample) => Math.round(sample * 9000) / 32768));
-  const header = wavHeader({ sampleRate: 768_000, channels: 2, bitDepth }, 1000);
-  const path = save('a.wav', Buffer.concat([header, wavSamples(block, bitDepth)]));
-  expectSame(asFfmpegReads(path, 2), block);
-  expectSame(asSoxReads(path, 2), block);
-});
-
-test.each([
-  'a.wav',
-  '-c:a pcm_f32le -rf64 always a.wav',
-  '-c:a adpcm_ms a.wav',
-  '-c:a adpcm_ima_wav a.wav',
-  'a.w64',
-  '-c:a pcm_f32be a.aiff',
-  '-c:a adpcm_ima_qt a.aiff',
-  '-metadata_header_padding 0 a.flac',
-  'a.mp3',
-  'a.ogg',
-  'a.opus',
-])('%s, damaged or cut anywhere, gives finite samples or says what is wrong', async (options) => {
-  const file = readFileSync(byFfmpeg(options, { frames: 3000 }));
-  const place = fc.oneof(fc.nat(130), fc.nat(file.length - 1));
-  const damage = fc.record({ at: place, value: fc.oneof(fc.constantFrom(0, 255), fc.nat(255)), cut: fc.boolean() });
-  const isHonest = async ({ at, value, cut }) => {
-    const bytes = new Uint8Array(cut ? file.subarray(0, at) : file.with(at, value));
-    const result = await decodeAudio(bytes).catch((error) => error);
-    if (result instanceof Error) {
-      expect(result.message).toMatch(/^the (\w+ ){0,2}file /);
-      return;
-    }
-    expect(result.channels.every((samples) => samples.every(Number.isFinite))).toBe(true);
-    expect(Math.max(...result.channels.map(peak))).toBeGreaterThan(0);
-  };
-  await fc.assert(fc.asyncProperty(damage, isHonest), { seed: 2, numRuns: 400 });
 });
