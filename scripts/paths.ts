@@ -9,6 +9,8 @@ export const ENTRIES = {
   offline: join(ROOT, 'src/offline/index.ts'),
   worker: join(ROOT, 'src/worker/index.ts'),
   three: join(ROOT, 'src/three/index.ts'),
+  babylon: join(ROOT, 'src/babylon/index.ts'),
+  react: join(ROOT, 'src/react/index.ts'),
   scene: join(ROOT, 'src/scene/index.ts'),
 };
 

@@ -1,0 +1,109 @@
+/** One shape from all that a host draws for a node. */
+
+import { checkFlag, checkKeys, checkNumber, outOfRange } from '../common/check.js';
+import type { Shape } from '../geometry/types.js';
+import { chain } from './lines.js';
+
+export const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+/** One draw call. */
+export interface Piece {
+  kind: 'triangles' | 'lines' | 'points';
+  positions: ArrayLike<number>;
+  /** Three vertices to a triangle, two to a line, and one to a point. */
+  indices: ArrayLike<number>;
+  /** Into the node's space, column-major. */
+  matrix: ArrayLike<number>;
+}
+
+export interface ShapeOptions {
+  /** Whether the faces have an inside. Default: if they are closed. */
+  solid?: boolean;
+  /** Of lines and points. Default 0. */
+  radius?: number;
+}
+
+export function checkShapeOptions(options: ShapeOptions): void {
+  checkKeys('options', options, ['solid', 'radius']);
+  checkFlag('options.solid', options.solid);
+  if (options.radius !== undefined) checkNumber('options.radius', options.radius, 0);
+}
+
+export function shapeOf(pieces: Piece[], { solid, radius = 0 }: ShapeOptions): Shape {
+  const [faces, lines, dots] = ['triangles', 'lines', 'points'].map((kind) =>
+    weld(pieces.filter((piece) => piece.kind === kind)),
+  );
+  const parts: { shape: Shape; position?: number[] }[] = [
+    ...chain(lines.points, lines.indices).map((points) => ({ shape: { type: 'path', points, radius } as const })),
+    ...dots.points.map((position) => ({ shape: { type: 'sphere', radius } as const, position })),
+  ];
+  if (faces.indices.length > 0) {
+    const [positions, indices] = [Float64Array.from(faces.points.flat()), Uint32Array.from(faces.indices)];
+    parts.push({ shape: { type: 'mesh', positions, indices, solid: solid ?? isClosed(faces) } });
+  }
+  if (parts.length === 0) throw new RangeError('there is no geometry to take a shape from');
+  return parts.length === 1 && !parts[0].position ? parts[0].shape : { type: 'union', parts };
+}
+
+/** What blocks sound: faces alone, and with no inside unless told, since the level's sounds may be within them. */
+export function surfaceOf(pieces: Piece[], solid = false): Shape {
+  const faces = pieces.filter(({ kind }) => kind === 'triangles');
+  if (faces.length === 0) throw new RangeError('there are no faces to take a shape from');
+  return shapeOf(faces, { solid });
+}
+
+/** The box that holds them, along the node's axes. */
+export function boundsOf(pieces: Piece[]): Shape {
+  const least = [Infinity, Infinity, Infinity];
+  const most = [-Infinity, -Infinity, -Infinity];
+  for (const point of weld(pieces).points) {
+    for (const [axis, value] of point.entries()) {
+      least[axis] = Math.min(least[axis], value);
+      most[axis] = Math.max(most[axis], value);
+    }
+  }
+  const [width, height, depth] = most.map((value, axis) => value - least[axis]);
+  const position = most.map((value, axis) => (value + least[axis]) / 2);
+  return { type: 'union', parts: [{ shape: { type: 'cuboid', width, height, depth }, position }] };
+}
+
+interface Welded {
+  points: number[][];
+  indices: number[];
+}
+
+/** Numbers each place once: files repeat a vertex for each of its normals and materials. */
+function weld(pieces: Piece[]): Welded {
+  const welded: Welded = { points: [], indices: [] };
+  const numbers = new Map<string, number>();
+  for (const { positions, indices, matrix: m } of pieces) {
+    const renumbered = new Int32Array(positions.length / 3).fill(-1);
+    for (let i = 0; i < indices.length; i++) {
+      const vertex = indices[i];
+      if (!(vertex < renumbered.length)) throw outOfRange('an index', vertex, `below ${renumbered.length} vertices`);
+      if (renumbered[vertex] < 0) {
+        const [x, y, z] = [positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]];
+        const point = [0, 1, 2].map((axis) => m[axis] * x + m[4 + axis] * y + m[8 + axis] * z + m[12 + axis]);
+        // The seam of a sphere differs by rounding.
+        const place = point.map((value) => Math.round(value * 1e6)).join();
+        if (!numbers.has(place)) numbers.set(place, welded.points.push(point) - 1);
+        renumbered[vertex] = numbers.get(place) as number;
+      }
+      welded.indices.push(renumbered[vertex]);
+    }
+  }
+  return welded;
+}
+
+/** Whether no edge is a rim, with only one face. */
+function isClosed({ points, indices }: Welded): boolean {
+  const faces = new Map<number, number>();
+  for (let i = 0; i < indices.length; i += 3) {
+    const [a, b, c] = indices.slice(i, i + 3).sort((first, second) => first - second);
+    if (a === b || b === c) continue;
+    for (const edge of [a * points.length + b, b * points.length + c, a * points.length + c]) {
+      faces.set(edge, (faces.get(edge) ?? 0) + 1);
+    }
+  }
+  return faces.size > 0 && ![...faces.values()].includes(1);
+}

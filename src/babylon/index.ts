@@ -1,0 +1,2 @@
+export type { ShapeOptions } from '../adapter/shape.js';
+export { shapeFromMesh } from './shapes.js';

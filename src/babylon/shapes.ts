@@ -1,0 +1,47 @@
+/** Shapes from Babylon.js meshes. */
+
+import type { AbstractMesh, InstancedMesh, Mesh, Node } from '@babylonjs/core';
+import { type Mode, unroll } from '../adapter/modes.js';
+import { checkShapeOptions, IDENTITY, type Piece, type ShapeOptions, shapeOf } from '../adapter/shape.js';
+import { wrongType } from '../common/check.js';
+import type { Shape } from '../geometry/types.js';
+
+/** By a material's `fillMode`. The first three are solid, wireframe and point-cloud views of triangles. */
+// biome-ignore format: a table
+const MODES: Mode[] = [
+  'triangles', 'triangles', 'triangles', 'points', 'lines', 'lineLoop', 'lineStrip', 'triangleStrip', 'triangleFan',
+];
+
+/**
+ * All that a node and its descendants draw, in the node's space.
+ * @example attachEmitter(renderer, lake, { shape: shapeFromMesh(lake) });
+ */
+export function shapeFromMesh(node: Node, options: ShapeOptions = {}): Shape {
+  checkNode(node);
+  checkShapeOptions(options);
+  return shapeOf(piecesOf(node), options);
+}
+
+export function checkNode(node: Node): void {
+  if (typeof node?.computeWorldMatrix !== 'function') throw wrongType('node', node, 'a Babylon.js mesh or node');
+  if (node.isDisposed()) throw new Error(`The node "${node.name}" has been disposed`);
+}
+
+export function piecesOf(node: Node, parts: Node[] = [node, ...node.getDescendants()]): Piece[] {
+  const toNode = node.computeWorldMatrix(true).clone().invert();
+  return parts.flatMap((part) => {
+    const world = part.computeWorldMatrix(true);
+    const positions = 'getVerticesData' in part ? (part as AbstractMesh).getVerticesData('position') : null;
+    if (!positions?.length) return [];
+    const mesh: Mesh = (part as InstancedMesh).sourceMesh ?? part;
+    const listed = mesh.getIndices();
+    const vertices = listed?.length ? Array.from(listed) : Array.from({ length: positions.length / 3 }, (_, i) => i);
+    const mode = 'intersectionThreshold' in mesh ? 'lines' : MODES[mesh.material?.fillMode ?? 0];
+    const drawn = { ...unroll(mode, vertices), positions };
+    const copies = mesh.hasThinInstances ? mesh.thinInstanceGetWorldMatrices().slice(0, mesh.thinInstanceCount) : null;
+    // The node's own needs no inverse, which it lacks while its scale is 0.
+    if (part === node) return (copies ?? [{ m: IDENTITY }]).map(({ m }) => ({ ...drawn, matrix: m }));
+    const matrix = world.multiply(toNode);
+    return (copies?.map((copy) => copy.multiply(matrix)) ?? [matrix]).map(({ m }) => ({ ...drawn, matrix: m }));
+  });
+}

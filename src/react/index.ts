@@ -1,0 +1,1 @@
+export { AudioProvider, type AudioProviderProps, useAudio } from './provider.js';
