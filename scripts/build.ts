@@ -4,6 +4,7 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, normalize } from 'node:path';
 import { minify_sync } from 'terser';
 import { type BuildOptions, build, type Plugin, type Rolldown } from 'vite';
+import { KERNEL_TEXT } from '../src/engine/host/binary.generated.js';
 import { WORKLET_SOURCE } from '../src/main/worklet-source.generated.js';
 import { sceneJsonSchema } from '../src/scene/json-schema.js';
 import { COMPRESS, minifyOptions } from './minify.js';
@@ -38,7 +39,12 @@ function bundle(
 rmSync(dist, { recursive: true, force: true });
 
 /** Builds one minified file, which a page with no bundler downloads as it is. Returns its name. */
-async function bundleAlone(entry: Record<string, string>, name: string, plugins: Plugin[] = []): Promise<string> {
+async function bundleAlone(
+  entry: Record<string, string>,
+  name: string,
+  plugins: Plugin[] = [],
+  preamble = '',
+): Promise<string> {
   const [{ output }] = (await bundle(
     entry,
     { entryFileNames: name, minify: COMPRESS },
@@ -48,7 +54,12 @@ async function bundleAlone(entry: Record<string, string>, name: string, plugins:
   const { fileName } = output[0];
   const path = join(dist, fileName);
   const sourceMap = { content: readFileSync(`${path}.map`, 'utf8'), url: `${fileName}.map`, includeSources: true };
-  const { code, map } = minify_sync(readFileSync(path, 'utf8'), { ...minifyOptions(), module: true, sourceMap });
+  const { code, map } = minify_sync(readFileSync(path, 'utf8'), {
+    ...minifyOptions(),
+    module: true,
+    sourceMap,
+    format: { preamble },
+  });
   writeFileSync(path, String(code));
   writeFileSync(`${path}.map`, String(map));
   return fileName;
@@ -68,8 +79,18 @@ const importSiblings: Plugin = {
     return sibling && { id: `./${sibling}`, external: true };
   },
 };
+// The kernel's text goes first in the file. Amid the script, it would push all before it out of gzip's sight.
+const liftKernel: Plugin = {
+  name: 'kernel',
+  load: (id) =>
+    id.endsWith('/worklet-source.generated.ts')
+      ? `export const WORKLET_SOURCE = ${WORKLET_SOURCE.split(KERNEL_TEXT)
+          .map((part) => JSON.stringify(part))
+          .join(' + KERNEL_TEXT + ')};`
+      : null,
+};
 const { index, ...others } = ENTRIES;
-await bundleAlone({ index }, 'index.js', [importSiblings]);
+await bundleAlone({ index }, 'index.js', [importSiblings, liftKernel], `const KERNEL_TEXT="${KERNEL_TEXT}";`);
 await bundle(
   { ...others, cli: join(ROOT, 'src/cli/index.ts') },
   { chunkFileNames: 'chunks/[name]-[hash].js' },

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodeBytes } from '../src/engine/host/encoding.js';
 import { compileInParts } from './assembly.js';
+import { encodeModule } from './encode.js';
 import { minifyOptions } from './minify.js';
 import { ROOT } from './paths.js';
 import { declareRecords } from './records.js';
@@ -37,7 +37,7 @@ export default async function generate(): Promise<void> {
   await refresh('src/engine/host/binary.generated.ts', KERNEL_FOLDERS, async () => {
     const parts = await compileInParts(KERNEL, CHECKED, Object.values(EXTENSIONS));
     return ['KERNEL', ...Object.keys(EXTENSIONS)]
-      .map((name, index) => `export const ${name}_TEXT: string = '${encodeBytes(parts[index])}';`)
+      .map((name, index) => `export const ${name}_TEXT: string = '${encodeModule(parts[index])}';`)
       .join('\n');
   });
   await refresh('src/main/worklet-source.generated.ts', [...KERNEL_FOLDERS, 'src/worklet'], async () => {

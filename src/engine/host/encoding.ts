@@ -1,32 +1,64 @@
 /**
- * The kernel's bytes as ASCII. A common byte is one character and a rare one two, and always the same, so gzip does nearly
- * as well as on the bytes themselves. Base64 would cost 14 kB more. The text starts with the bytes in order of frequency.
+ * The kernel's bytes as ASCII that gzip does well on. `scripts/encode.ts` writes it.
+ *
+ * The bytes are cut into words, and words of one kind share a stream, so that a run of instructions repeats even where its
+ * operands do not. Each stream has a dictionary, and each word there names the stream that holds the word after it.
+ * The text is all numbers: the counts of bytes and of streams; for each stream its distance from the end of the text, the
+ * count of its words and the words; and then the streams, as places in their dictionaries.
  */
 
-/** No quote, backslash or `<` is among them, so nothing that embeds the text has to escape any. */
-const DIGITS = ' !#%&()*+,-./0123456789:;=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_abcdefghijklmnopqrstuvwxyz{|}~';
-/** The last two digits each open a pair. */
-const SINGLES = DIGITS.length - 2;
-
-export function encodeBytes(bytes: Uint8Array): string {
-  const counts = new Array(256).fill(0);
-  for (const byte of bytes) counts[byte]++;
-  const byRank = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
-  const spell = (rank: number): string =>
-    (rank < SINGLES ? '' : DIGITS[SINGLES - 1 + Math.floor(rank / SINGLES)]) + DIGITS[rank % SINGLES];
-  return [...byRank.map(spell), ...Array.from(bytes, (byte) => spell(byRank.indexOf(byte)))].join('');
-}
+/** No quote, backslash or `<` is among them, so nothing that embeds the text has to escape any. Those common in scripts are first. */
+export const DIGITS = 'etn,r.()is=oa;lc{}hu0d[]1+fpm:g2-y*b>w3v?&xA!k|M46 S/8E5F7TI9CORzjqNPLDBUVGHWXYZKJQ_%^~#@';
+/** The first digits end a number, and the others lead up to one. */
+export const FINALS = 76;
+export const LEADS = 13;
+/** A word is its bytes, and then this plus the number of the next stream. */
+export const WORD_END = 256;
 
 export function decodeBytes(text: string): Uint8Array<ArrayBuffer> {
   const digitOf = new Uint8Array(128);
   for (let digit = 0; digit < DIGITS.length; digit++) digitOf[DIGITS.charCodeAt(digit)] = digit;
-  const bytes = new Uint8Array(text.length);
-  let length = 0;
-  for (let at = 0; at < text.length; at++) {
-    let rank = digitOf[text.charCodeAt(at)];
-    if (rank >= SINGLES) rank = (rank - SINGLES + 1) * SINGLES + digitOf[text.charCodeAt(++at)];
-    bytes[length] = length < 256 ? rank : bytes[rank];
-    length++;
+  let at = 0;
+  const read = (lead = 0): number => {
+    const digit = digitOf[text.charCodeAt(at++)];
+    return digit < FINALS ? lead * FINALS + digit : read(lead * LEADS + digit - FINALS + 1);
+  };
+
+  const bytes = new Uint8Array(read());
+  const cursors: number[] = [];
+  const dictionaries: number[][] = [];
+  const words: number[] = [];
+  for (let streams = read(); streams > 0; streams--) {
+    const dictionary: number[] = [];
+    cursors.push(text.length - read());
+    dictionaries.push(dictionary);
+    for (let count = read(); count > 0; count--) {
+      dictionary.push(words.length);
+      do words.push(read());
+      while (words[words.length - 1] < WORD_END);
+    }
   }
-  return bytes.slice(256, length);
+  weave(text, digitOf, cursors, dictionaries, words, bytes);
+  return bytes;
+}
+
+/** This runs once, before it has been optimised, so it is a small function that calls nothing. */
+function weave(
+  text: string,
+  digitOf: Uint8Array,
+  cursors: number[],
+  dictionaries: number[][],
+  words: number[],
+  bytes: Uint8Array,
+): void {
+  for (let length = 0, stream = 0, lead = 0, end = bytes.length; length < end; ) {
+    const digit = digitOf[text.charCodeAt(cursors[stream]++)];
+    if (digit < FINALS) {
+      let from = dictionaries[stream][lead * FINALS + digit];
+      let value = words[from];
+      for (; value < WORD_END; value = words[++from]) bytes[length++] = value;
+      stream = value - WORD_END;
+      lead = 0;
+    } else lead = lead * LEADS + digit - FINALS + 1;
+  }
 }
