@@ -58,7 +58,8 @@ async function bundleAlone(
     ...minifyOptions(),
     module: true,
     sourceMap,
-    format: { preamble },
+    // The annotations let a user's bundler drop the worklet if nothing uses it.
+    format: { preamble, preserve_annotations: true },
   });
   writeFileSync(path, String(code));
   writeFileSync(`${path}.map`, String(map));
@@ -80,13 +81,12 @@ const importSiblings: Plugin = {
   },
 };
 // The kernel's text goes first in the file. Amid the script, it would push all before it out of gzip's sight.
+const aroundKernel = JSON.stringify(WORKLET_SOURCE.split(KERNEL_TEXT));
 const liftKernel: Plugin = {
   name: 'kernel',
   load: (id) =>
     id.endsWith('/worklet-source.generated.ts')
-      ? `export const WORKLET_SOURCE = ${WORKLET_SOURCE.split(KERNEL_TEXT)
-          .map((part) => JSON.stringify(part))
-          .join(' + KERNEL_TEXT + ')};`
+      ? `export const WORKLET_SOURCE = /* @__PURE__ */ ${aroundKernel}.join(KERNEL_TEXT);`
       : null,
 };
 const { index, ...others } = ENTRIES;

@@ -1,8 +1,9 @@
-// Writes the text that `decodeBytes` reads. A wrong cut between words makes it longer, and never changes what it decodes to.
+// Writes the text that `decodeBytes` reads.
 
-import { DIGITS, FINALS, LEADS, WORD_END } from '../src/engine/host/encoding.js';
+import { DIGITS, decodeBytes, FINALS, LEADS, SIZE, WORD_END } from '../src/engine/host/encoding.js';
 
-const [OTHER, LOCAL, OFFSET, INTEGER, INDEX, OPERATION, STREAMS] = [0, 1, 2, 3, 4, 5, 6];
+/** The streams, but for `SIZE`, in the order that gzip does best on. */
+const [OTHER, INDEX, OFFSET, INTEGER, INTEGER_REST, OPERATION, LOCAL, STREAMS] = [0, 2, 3, 4, 5, 6, 7, 8];
 const CODE_SECTION = 10;
 
 interface Word {
@@ -10,7 +11,7 @@ interface Word {
   bytes: Uint8Array;
 }
 
-/** An operation's word holds the operands that seldom vary: block types, alignments, lanes, floats and vectors. */
+/** An operation's word holds what seldom varies: the smallest numbers, block types, alignments, floats and vectors. */
 function cut(module: Uint8Array): Word[] {
   const words: Word[] = [];
   let [from, at] = [0, 8];
@@ -19,14 +20,26 @@ function cut(module: Uint8Array): Word[] {
     words.push({ stream, bytes: module.subarray(from, at) });
     from = at;
   };
-  const eachByte = (stream: number): void => {
-    while (from < at) words.push({ stream, bytes: module.subarray(from, ++from) });
+  const other = (): void => {
+    while (from < at) words.push({ stream: OTHER, bytes: module.subarray(from, ++from) });
   };
   const operand = (stream: number): void => {
+    const isUsual = module[at] <= (stream === INTEGER ? 4 : 0);
+    if (isUsual) at++;
     word(OPERATION);
+    if (isUsual) return;
+    // Addresses differ in their first byte and share the rest.
+    const isLong = stream === INTEGER && module[at] >= 128;
+    if (isLong) {
+      at++;
+      word(INTEGER);
+    }
     number();
-    if (stream === INTEGER) eachByte(stream);
-    else word(stream);
+    word(isLong ? INTEGER_REST : stream);
+  };
+  const blankSize = (): void => {
+    words.push({ stream: SIZE, bytes: module.subarray(from, at).map((byte) => byte & 128) });
+    from = at;
   };
 
   function instruction(): void {
@@ -56,14 +69,17 @@ function cut(module: Uint8Array): Word[] {
     const section = module[at++];
     const end = number() + at;
     for (let bodies = section === CODE_SECTION ? number() : 0; bodies > 0; bodies--) {
+      other();
       const bodyEnd = number() + at;
+      blankSize();
       for (let locals = 2 * number(); locals > 0; locals--) number();
-      eachByte(OTHER);
+      other();
       while (at < bodyEnd) instruction();
+      if (bodies === 1) blankSize();
     }
     at = end;
   }
-  eachByte(OTHER);
+  other();
   return words;
 }
 
@@ -84,11 +100,12 @@ export function encodeModule(module: Uint8Array): string {
     const own = entries.filter((_, index) => words[index].stream === stream);
     const counts = new Map<string, number>();
     for (const entry of own) counts.set(entry, (counts.get(entry) ?? 0) + 1);
-    // The commonest take one digit. The rest stay in order of first use.
-    const common = [...counts].sort((a, b) => b[1] - a[1]).map(([entry]) => entry);
-    const dictionary = [...new Set([...common.slice(0, FINALS), ...own])];
+    const dictionary = [...counts].sort((a, b) => b[1] - a[1]).map(([entry]) => entry);
     body = own.map((entry) => spell(dictionary.indexOf(entry))).join('') + body;
     head = spell(body.length) + spell(dictionary.length) + dictionary.join('') + head;
   }
-  return spell(module.length) + spell(STREAMS) + head + body;
+  const text = spell(module.length) + spell(STREAMS) + head + body;
+  if (Buffer.compare(decodeBytes(text), module) !== 0)
+    throw new Error('The kernel has an instruction that `cut` misreads.');
+  return text;
 }

@@ -14,6 +14,8 @@ export const FINALS = 76;
 export const LEADS = 13;
 /** A word is its bytes, and then this plus the number of the next stream. */
 export const WORD_END = 256;
+/** This stream has a word before each function's body, and one after the last. They leave the body's size blank. */
+export const SIZE = 1;
 
 export function decodeBytes(text: string): Uint8Array<ArrayBuffer> {
   const digitOf = new Uint8Array(128);
@@ -38,11 +40,17 @@ export function decodeBytes(text: string): Uint8Array<ArrayBuffer> {
       while (words[words.length - 1] < WORD_END);
     }
   }
-  weave(text, digitOf, cursors, dictionaries, words, bytes);
+
+  const marks = weave(text, digitOf, cursors, dictionaries, words, bytes);
+  for (let body = 1; body < marks.length; body++) {
+    at = marks[body - 1];
+    let size = marks[body] - bytes.indexOf(0, at) - 1;
+    for (; size > 0; size >>= 7) bytes[at++] |= size & 127;
+  }
   return bytes;
 }
 
-/** This runs once, before it has been optimised, so it is a small function that calls nothing. */
+/** Fills `bytes`, and gives the places of the sizes. It runs only once, so it is kept small enough to be optimised early. */
 function weave(
   text: string,
   digitOf: Uint8Array,
@@ -50,7 +58,8 @@ function weave(
   dictionaries: number[][],
   words: number[],
   bytes: Uint8Array,
-): void {
+): number[] {
+  const marks: number[] = [];
   for (let length = 0, stream = 0, lead = 0, end = bytes.length; length < end; ) {
     const digit = digitOf[text.charCodeAt(cursors[stream]++)];
     if (digit < FINALS) {
@@ -58,7 +67,9 @@ function weave(
       let value = words[from];
       for (; value < WORD_END; value = words[++from]) bytes[length++] = value;
       stream = value - WORD_END;
+      if (stream === SIZE) marks.push(length);
       lead = 0;
     } else lead = lead * LEADS + digit - FINALS + 1;
   }
+  return marks;
 }
