@@ -8,7 +8,7 @@ Renders a scene to a stereo WAV file. Its clips may be WAV, FLAC, AIFF, MP3, Ogg
 
 Options:
   -o, --out <file>          the file to write, or - for standard output
-  -d, --duration <seconds>  default: the scene's "duration"
+  -d, --duration <seconds>  default: the scene's "duration", or until its sound has died away
   -r, --sample-rate <hertz> from 8000 to 768000; default: 48000
   -b, --bit-depth <bits>    16, 24, or 32 for floating point; default: 24
   -m, --mode <mode>         stereo or headphones; default: the scene's, or stereo

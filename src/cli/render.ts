@@ -2,12 +2,13 @@ import { pathToFileURL } from 'node:url';
 import type { OfflineRenderer } from '../main/types.js';
 import { createOfflineRenderer } from '../offline/index.js';
 import { LOOK_AHEAD } from '../protocol/constants.js';
-import { wavHeader, wavSamples } from '../scene/audio/write-wav.js';
+import { type BitDepth, wavHeader, wavSamples } from '../scene/audio/write-wav.js';
 import { blame } from '../scene/blame.js';
 import { loadScene, type Scene } from '../scene/index.js';
 import { readScene } from '../scene/load.js';
 import { findFile, locate } from '../scene/read.js';
 import type { RenderRequest } from './arguments.js';
+import { checkEnds, measureLength } from './length.js';
 import { checkOutput, writeOutput } from './output.js';
 import { Meter, Progress } from './report.js';
 
@@ -16,17 +17,22 @@ const BLOCK_FRAMES = 8192;
 export async function renderFile(request: RenderRequest): Promise<void> {
   const { out, sampleRate, bitDepth, quiet } = request;
   const { scene, url } = await readScene(request.scene, [pathToFileURL(request.scene)]);
+  checkOutput(out, [url, ...clipFiles(scene, url)]);
+  const limiter = request.limiter ?? scene.renderer?.limiter;
+  const blameScene = (error: unknown): never => {
+    throw blame(request.scene, error);
+  };
+  const start = (): Promise<OfflineRenderer> => startScene(scene, url, { ...request, limiter });
+
   const duration = request.duration ?? scene.duration;
-  if (duration === undefined) throw new Error(`${request.scene} has no "duration"; add one, or pass --duration`);
-  const frames = Math.round(duration * sampleRate);
+  const frames =
+    duration === undefined
+      ? await findLength(scene, start, bitDepth).catch(blameScene)
+      : Math.round(duration * sampleRate);
   if (frames === 0) throw new RangeError(`a duration of ${duration} s is less than one frame`);
   const header = wavHeader({ sampleRate, channels: 2, bitDepth }, frames);
-  checkOutput(out, [url, ...clipFiles(scene, url)]);
 
-  const limiter = request.limiter ?? scene.renderer?.limiter;
-  const renderer = await startScene(scene, url, { ...request, limiter }).catch((error: unknown) => {
-    throw blame(request.scene, error);
-  });
+  const renderer = await start().catch(blameScene);
   const meter = new Meter();
   const progress = new Progress(process.stderr.isTTY && !quiet);
   function* content(): Generator<Uint8Array> {
@@ -46,9 +52,21 @@ export async function renderFile(request: RenderRequest): Promise<void> {
   }
 
   const format = `${sampleRate} Hz, ${bitDepth} bits${limiter ? ', limiter on' : ''}`;
-  if (!quiet) console.error(`Wrote ${out}: ${duration} s, ${format}, ${meter.describePeak()}`);
+  const seconds = duration ?? Number((frames / sampleRate).toFixed(3));
+  if (!quiet) console.error(`Wrote ${out}: ${seconds} s, ${format}, ${meter.describePeak()}`);
   const warning = meter.warning(sampleRate, bitDepth);
   if (warning) console.error(`warning: ${warning}`);
+}
+
+/** The header needs the length and a pipe cannot seek, so the scene is played once unheard. */
+async function findLength(scene: Scene, start: () => Promise<OfflineRenderer>, bitDepth: BitDepth): Promise<number> {
+  checkEnds(scene);
+  const renderer = await start();
+  try {
+    return measureLength(renderer, scene, bitDepth);
+  } finally {
+    renderer.dispose();
+  }
 }
 
 function clipFiles(scene: Scene, base: URL): URL[] {

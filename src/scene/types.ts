@@ -24,7 +24,7 @@ export interface Scene {
   /** For editors: where the JSON Schema is. */
   $schema?: string;
   version: 1;
-  /** The seconds that the command renders. `loadScene` stops nothing at this time. */
+  /** The seconds that the command renders. Default: until the sound has died away. `loadScene` stops nothing. */
   duration?: number;
   /** For whoever creates the renderer: `createRenderer(context, scene.renderer)`. */
   renderer?: Pick<RendererOptions, 'output' | 'handedness' | 'maxVoices' | 'limiter'>;

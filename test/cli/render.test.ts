@@ -1,19 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { linkSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { linkSync, lstatSync, readdirSync, symlinkSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { readArguments, UsageError } from '../../src/cli/arguments.js';
-import { renderFile } from '../../src/cli/render.js';
 import { createOfflineRenderer } from '../../src/offline/index.js';
 import { decodeAudio } from '../../src/scene/audio/decode.js';
 import { wavHeader } from '../../src/scene/audio/write-wav.js';
 import { loadScene } from '../../src/scene/index.js';
-import { folder, SAW, sceneOf, wav } from '../scene/fixtures.js';
+import { sceneOf, wav } from '../scene/fixtures.js';
+import { project, SCENE } from './project.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const SCENE = sceneOf('saw.wav', { position: [1, 0, -1] });
 
 /** The real command, in a process of its own. */
 const start = (...args) => startWith({}, args);
@@ -31,23 +29,6 @@ function startWith({ limits = '-c 0', preload = '' }, args) {
 }
 
 const run = (...args) => start(...args).finished;
-
-/** A scene, its clip and an earlier render. `render` runs in this process, and returns what it said. */
-function project(scene = SCENE, files = {}) {
-  const root = folder({ 'scene.json': JSON.stringify(scene), 'saw.wav': wav(SAW), 'out.wav': 'earlier', ...files });
-  const path = (name) => join(root, name);
-  const snapshot = () => readdirSync(root).map((name) => [name, readFileSync(path(name))]);
-  async function render(out, ...options) {
-    const said = vi.spyOn(console, 'error').mockImplementation(() => {});
-    try {
-      await renderFile(readArguments(['render', path('scene.json'), '-o', path(out), ...options]));
-      return said.mock.calls.join('\n');
-    } finally {
-      said.mockRestore();
-    }
-  }
-  return { root, path, snapshot, render, output: () => new Uint8Array(readFileSync(path('out.wav'))) };
-}
 
 test('the example passes from right to left, and gives the same bytes on standard output', async () => {
   const { path, output } = project();
