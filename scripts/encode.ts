@@ -1,9 +1,18 @@
 // Writes the text that `decodeBytes` reads.
 
-import { DIGITS, decodeBytes, FINALS, LEADS, SIZE, WORD_END } from '../src/engine/host/encoding.js';
+import {
+  DICTIONARY_END,
+  DIGITS,
+  decodeBytes,
+  FINALS,
+  LEADS,
+  SIZE,
+  STREAMS,
+  WORD_END,
+} from '../src/engine/host/encoding.js';
 
 /** The streams, but for `SIZE`, in the order that gzip does best on. */
-const [OTHER, INDEX, OFFSET, INTEGER, INTEGER_REST, OPERATION, LOCAL, STREAMS] = [0, 2, 3, 4, 5, 6, 7, 8];
+const [OTHER, INDEX, OFFSET, INTEGER, INTEGER_REST, OPERATION, LOCAL] = [0, 2, 3, 4, 5, 6, 7];
 const CODE_SECTION = 10;
 
 interface Word {
@@ -93,7 +102,7 @@ function spell(value: number): string {
 export function encodeModule(module: Uint8Array): string {
   const words = cut(module);
   const entries = words.map(({ bytes }, index) =>
-    [...bytes, WORD_END + (words[index + 1]?.stream ?? OTHER)].map(spell).join(''),
+    [...bytes, WORD_END + (words[index + 1]?.stream ?? SIZE)].map(spell).join(''),
   );
   let [head, body] = ['', ''];
   for (let stream = STREAMS - 1; stream >= 0; stream--) {
@@ -102,9 +111,10 @@ export function encodeModule(module: Uint8Array): string {
     for (const entry of own) counts.set(entry, (counts.get(entry) ?? 0) + 1);
     const dictionary = [...counts].sort((a, b) => b[1] - a[1]).map(([entry]) => entry);
     body = own.map((entry) => spell(dictionary.indexOf(entry))).join('') + body;
-    head = spell(body.length) + spell(dictionary.length) + dictionary.join('') + head;
+    head = dictionary.join('') + spell(DICTIONARY_END + body.length) + head;
   }
-  const text = spell(module.length) + spell(STREAMS) + head + body;
+  const bodies = words.filter(({ stream, bytes }) => stream === SIZE && bytes.length > 0).length;
+  const text = spell(module.length) + spell(bodies) + head + body;
   if (Buffer.compare(decodeBytes(text), module) !== 0)
     throw new Error('The kernel has an instruction that `cut` misreads.');
   return text;
