@@ -52,19 +52,24 @@ export function surfaceOf(pieces: Piece[], solid = false): Shape {
   return shapeOf(faces, { solid });
 }
 
-/** The box that holds them, along the node's axes. */
-export function boundsOf(pieces: Piece[]): Shape {
-  const least = [Infinity, Infinity, Infinity];
-  const most = [-Infinity, -Infinity, -Infinity];
-  for (const point of weld(pieces).points) {
-    for (const [axis, value] of point.entries()) {
-      least[axis] = Math.min(least[axis], value);
-      most[axis] = Math.max(most[axis], value);
-    }
-  }
-  const [width, height, depth] = most.map((value, axis) => value - least[axis]);
-  const position = most.map((value, axis) => (value + least[axis]) / 2);
-  return { type: 'union', parts: [{ shape: { type: 'cuboid', width, height, depth }, position }] };
+/** Two triangles to a side, of corners whose bits are x, y and z. */
+// biome-ignore format: a table
+const BOX = [
+  0, 4, 6, 0, 6, 2,  1, 3, 7, 1, 7, 5,
+  0, 1, 5, 0, 5, 4,  2, 6, 7, 2, 7, 3,
+  0, 2, 3, 0, 3, 1,  4, 5, 7, 4, 7, 6,
+];
+
+/** The box that holds them, along the node's axes. With none it is Blender's cube empty, from −1 to 1. */
+export function boundsOf(pieces: Piece[]): Piece {
+  const { points } = weld(pieces);
+  const ends = [Math.min, Math.max].map((pick, side) =>
+    [0, 1, 2].map((axis) => points.reduce((end, point) => pick(end, point[axis]), points[0]?.[axis] ?? 2 * side - 1)),
+  );
+  const positions = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) =>
+    [0, 1, 2].map((axis) => ends[(corner >> axis) & 1][axis]),
+  );
+  return { kind: 'triangles', positions, indices: BOX, matrix: IDENTITY };
 }
 
 interface Welded {

@@ -1,4 +1,10 @@
+export type { GltfAudioOptions } from '../adapter/gltf/types.js';
+export type { ShapeOptions } from '../adapter/shape.js';
 export { type CurveOptions, shapeFromCurve } from './curves.js';
+export { EmitterObject, type EmitterObjectOptions } from './emitter.js';
+export { type GltfAudio, loadGltfAudio } from './gltf.js';
 export { EmitterHelper, type EmitterHelperTarget } from './helper.js';
-export { EmitterObject, type EmitterObjectOptions, ListenerObject } from './objects.js';
+export { ListenerObject } from './listener.js';
+export { ObstacleObject, type ObstacleObjectOptions } from './obstacle.js';
+export { shapeFromObject } from './pieces.js';
 export { type GeometryOptions, shapeFromGeometry } from './shapes.js';

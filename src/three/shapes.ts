@@ -98,7 +98,11 @@ const PRIMITIVES: Record<string, Primitive | undefined> = {
  */
 export function shapeFromGeometry(geometry: BufferGeometry, options: GeometryOptions = {}): Shape {
   if (!geometry?.isBufferGeometry || !(geometry.attributes.position?.itemSize >= 3)) {
-    throw wrongType('geometry', geometry, "a BufferGeometry with 3D positions, such as a mesh's .geometry");
+    throw wrongType(
+      'geometry',
+      geometry,
+      "a BufferGeometry with 3D positions, such as a mesh's .geometry (shapeFromObject takes any object)",
+    );
   }
   checkKeys('options', options, ['solid']);
   checkFlag('options.solid', options.solid);

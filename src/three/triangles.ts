@@ -1,4 +1,5 @@
 import type { BufferGeometry } from 'three';
+import { unroll } from '../adapter/modes.js';
 import { outOfRange } from '../common/check.js';
 
 export interface Triangles {
@@ -6,11 +7,17 @@ export interface Triangles {
   indices: Uint32Array;
 }
 
-/** The triangles that are drawn, with only the vertices that they use: a buffer may be far larger, and shared. */
-export function trianglesOf({ attributes: { position }, index, drawRange }: BufferGeometry): Triangles {
+/** The vertices that are drawn, in their order. */
+export function drawnVertices({ attributes: { position }, index, drawRange }: BufferGeometry): number[] {
   const start = Math.max(0, drawRange.start);
-  const count = Math.max(0, Math.min(drawRange.start + drawRange.count, (index ?? position).count) - start);
-  const corners = new Uint32Array(count - (count % 3)).map((_, i) => (index ? index.getX(start + i) : start + i));
+  const length = Math.max(0, Math.min(drawRange.start + drawRange.count, (index ?? position).count) - start);
+  return Array.from({ length }, (_, i) => (index ? index.getX(start + i) : start + i));
+}
+
+/** The triangles that are drawn, with only the vertices that they use: a buffer may be far larger, and shared. */
+export function trianglesOf(geometry: BufferGeometry): Triangles {
+  const { position } = geometry.attributes;
+  const corners = new Uint32Array(unroll('triangles', drawnVertices(geometry)).indices);
 
   const isUsed = new Uint8Array(position.count);
   for (const vertex of corners) {

@@ -1,0 +1,53 @@
+/** Reads a node's `extras`, which Blender fills from an object's custom properties. */
+
+import type { Shape } from '../../geometry/types.js';
+import { MATERIALS } from '../../main/obstacles/materials.js';
+import type { MaterialName } from '../../main/types.js';
+import { CHOICES, SETTING_NAMES } from '../../protocol/settings.js';
+import { boundsOf, type Piece, shapeOf, surfaceOf } from '../shape.js';
+import type { EmitterPlan, Plan } from './plan.js';
+import { Properties, toChoice } from './properties.js';
+
+const KINDS = ['emitter', 'obstacle', 'room'] as const;
+const MODELS = CHOICES.model.filter((model) => model !== 'curve');
+const MATERIAL_NAMES = /* @__PURE__ */ Object.keys(MATERIALS) as MaterialName[];
+
+/** `geometry` gives what the node itself draws, without its children. */
+export function readExtras(extras: unknown, geometry: () => Piece[]): Plan | undefined {
+  const properties = new Properties(extras);
+  const kinds = properties.choices('', KINDS);
+  if (!kinds) {
+    if (!['clip', 'material', 'decay'].some((name) => properties.has(name))) return undefined;
+    throw new TypeError(`it needs a property "audio" that is one or more of ${KINDS.join(', ')}`);
+  }
+  const form = properties.choice('shape', ['geometry', 'box', 'point']);
+  const solid = properties.flag('solid');
+  const pieces = form === 'point' ? [] : form === 'box' ? [boundsOf(geometry())] : geometry();
+  const plan: Plan = { hidden: properties.flag('hidden') };
+  if (kinds.includes('emitter')) {
+    const radius = properties.number('radius');
+    const point: Shape = radius ? { type: 'sphere', radius } : { type: 'point' };
+    plan.emitter = readEmitter(properties, pieces.length > 0 ? shapeOf(pieces, { solid, radius }) : point);
+  }
+  if (kinds.includes('obstacle')) {
+    const allowed = `one of ${MATERIAL_NAMES.join(', ')}`;
+    const found = properties.bands('material', allowed, (value) => toChoice(value, MATERIAL_NAMES));
+    const material = Array.isArray(found) ? { transmission: found } : found;
+    plan.obstacle = { material, shape: surfaceOf(pieces, solid) };
+  }
+  properties.refuseOthers();
+  return plan;
+}
+
+function readEmitter(properties: Properties, shape: Shape): EmitterPlan {
+  // Blender writes `//` for the folder of its file, where a URL would mean another host.
+  const clip = properties.text('clip')?.replace(/^\/\//, '').replaceAll('\\', '/');
+  const autoplay = properties.flag('autoplay') ?? true;
+  const options = { loop: properties.flag('loop') ?? true, rate: properties.number('rate') };
+  const numbers = Object.fromEntries(SETTING_NAMES.map((name) => [name, properties.number(name)]));
+  return {
+    settings: { ...numbers, distanceModel: properties.choice('distanceModel', MODELS), shape },
+    sources: clip ? [{ clip, autoplay, options }] : [],
+    faces: '+z',
+  };
+}

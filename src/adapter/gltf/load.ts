@@ -1,0 +1,78 @@
+/** Carries out the plans of a glTF's nodes, wholly or not at all. */
+
+import { checkChoice, checkKeys } from '../../common/check.js';
+import type { BaseRenderer, Emitter, EmitterSettings, Group, Playable, Timing } from '../../main/types.js';
+import { loadClips } from './clips.js';
+import { atNode, type EmitterPlan, type NodePlan, type Plan } from './plan.js';
+import { Player } from './player.js';
+import type { GltfAudioOf, GltfAudioOptions } from './types.js';
+
+type InGroup<Options> = NonNullable<Options> & { group?: Group };
+
+/** Makes bodies that follow nodes, in a host's own form. */
+export interface Host<Node, E, O> {
+  emitter(node: Node, options: InGroup<EmitterSettings>, faces: EmitterPlan['faces']): E;
+  obstacle(node: Node, options: InGroup<Plan['obstacle']>): O;
+  handleOf(emitter: E): Emitter;
+  discard(body: E | O): void;
+  hide(node: Node): void;
+}
+
+export async function loadPlans<Node, E, O>(
+  renderer: BaseRenderer,
+  plans: NodePlan<Node>[],
+  host: Host<Node, E, O>,
+  options: GltfAudioOptions,
+): Promise<GltfAudioOf<E, O>> {
+  checkKeys('options', options, ['clips', 'baseUrl', 'group', 'signal']);
+  const { group, signal } = options;
+  const undo: (() => void)[] = [];
+  const players = new Map<string, Player>();
+  const playerOf = (name: string) => players.get(checkChoice('name', name, [...players.keys()])) as Player;
+  const audio = {
+    emitters: Object.create(null) as Record<string, E>,
+    obstacles: Object.create(null) as Record<string, O>,
+    play: (name: string, timing?: Timing) => playerOf(name).play(timing),
+    stop: (name: string, timing?: Timing) => playerOf(name).stop(timing),
+    dispose() {
+      for (const step of undo.splice(0).reverse()) step();
+    },
+  };
+  const keep = <Body extends E | O>(body: Body): Body => {
+    undo.push(() => host.discard(body));
+    return body;
+  };
+
+  try {
+    const clips = await loadClips(renderer, plans, options, undo);
+    signal?.throwIfAborted();
+    const names = new Set(plans.map(({ name }) => name));
+    const taken = new Set<string>();
+    for (const { node, name, emitter, unplaced, obstacle } of plans) {
+      let key = name;
+      for (let count = 1; taken.has(key) || (key !== name && names.has(key)); count++) key = `${name}_${count}`;
+      taken.add(key);
+      atNode(name, () => {
+        if (obstacle) audio.obstacles[key] = keep(host.obstacle(node, { ...obstacle, group }));
+        if (emitter) audio.emitters[key] = keep(host.emitter(node, { ...emitter.settings, group }, emitter.faces));
+        const sources = emitter?.sources ?? unplaced;
+        if (!sources) return;
+        const player = new Player(sources, (source, timing) => {
+          const [clip, how] = [clips.get(source.clip) as Playable, { ...source.options, ...timing }];
+          return emitter ? host.handleOf(audio.emitters[key]).play(clip, how) : renderer.play(clip, { ...how, group });
+        });
+        players.set(key, player);
+        undo.push(() => player.stop());
+      });
+    }
+    // Walls first, or the level would begin with a burst of all that is behind them.
+    await renderer.flush();
+    signal?.throwIfAborted();
+    for (const [name, player] of players) atNode(name, () => player.autoplay());
+  } catch (error) {
+    audio.dispose();
+    throw error;
+  }
+  for (const { node, hidden } of plans) if (hidden) host.hide(node);
+  return audio;
+}

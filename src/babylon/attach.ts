@@ -1,0 +1,70 @@
+/** Emitters, obstacles and rooms that follow nodes, and end with them. */
+
+import type { Node } from '@babylonjs/core';
+import { turnAbout } from '../adapter/facing.js';
+import { refuseTransform } from '../adapter/options.js';
+import { surfaceOf } from '../adapter/shape.js';
+import type { Shape, Transform } from '../geometry/types.js';
+import type { BaseRenderer, Body, Emitter, EmitterSettings, Group, Obstacle, ObstacleSettings } from '../main/types.js';
+import { checkHandedness, follow, freshMatrix, isCamera, type Placing } from './follow.js';
+import { checkNode, piecesOf } from './shapes.js';
+
+interface FixtureOptions {
+  /** Default: what the node and its descendants draw. */
+  shape?: Shape;
+  group?: Group;
+}
+
+const asDrawn: Placing = (transform) => transform;
+
+/** `lookAt` aims a node's +Z in either handedness, while a camera, like a body, faces −Z in a right-handed scene. */
+const aimed: Placing = (transform, node) =>
+  node.getScene().useRightHandedSystem && !isCamera(node) ? turnAbout(transform) : transform;
+
+/**
+ * An emitter on a node. Its cone points where `lookAt` aims the node.
+ * @example attachEmitter(renderer, lake, { shape: shapeFromMesh(lake) }).play(waves, { loop: true });
+ */
+export function attachEmitter(
+  renderer: BaseRenderer,
+  node: Node,
+  options: EmitterSettings & { group?: Group } = {},
+): Emitter {
+  return attach(renderer, node, options, aimed, (transform) => renderer.createEmitter({ ...options, ...transform }));
+}
+
+/**
+ * An obstacle on a node. Scale the node first.
+ * @example attachObstacle(renderer, wall, { material: 'concrete' });
+ */
+export function attachObstacle(
+  renderer: BaseRenderer,
+  node: Node,
+  options: ObstacleSettings & FixtureOptions = {},
+): Obstacle {
+  return attach(renderer, node, options, asDrawn, (transform) =>
+    renderer.createObstacle({ ...options, ...transform, shape: options.shape ?? surfaceOf(piecesOf(node)) }),
+  );
+}
+
+function attach<Handle extends Body & { dispose(): void }>(
+  renderer: BaseRenderer,
+  node: Node,
+  options: object,
+  place: Placing,
+  create: (transform: Transform) => Handle,
+): Handle {
+  checkNode(node);
+  checkHandedness(renderer, node.getScene());
+  refuseTransform(options, 'place the node');
+  const handle = create(place({ matrix: freshMatrix(node) }, node));
+  const stop = follow(node.getScene(), handle, () => node, place);
+  const observer = node.onDisposeObservable.add(() => handle.dispose());
+  const { dispose } = handle;
+  handle.dispose = () => {
+    stop();
+    node.onDisposeObservable.remove(observer);
+    dispose.call(handle);
+  };
+  return handle;
+}

@@ -1,0 +1,38 @@
+import { use } from 'react';
+import { loadClipFile } from '../adapter/load-clip.js';
+import type { BaseRenderer } from '../main/types.js';
+import type { LoadedClip } from '../scene/types.js';
+import { useAudio } from './provider.js';
+
+/** A failure stays too, or React would try again for ever and never reach an error boundary. */
+const caches = new WeakMap<BaseRenderer, Map<string, Promise<LoadedClip>>>();
+
+export function cachedClip(renderer: BaseRenderer, url: string): Promise<LoadedClip> {
+  const cache = caches.get(renderer) ?? new Map();
+  caches.set(renderer, cache);
+  if (!cache.has(url)) cache.set(url, loadClipFile(renderer, url));
+  return cache.get(url);
+}
+
+/**
+ * Suspends until an audio file has loaded. All that ask a renderer for one URL share its clip.
+ * @example const step = useClip('sounds/step.wav');
+ */
+export function useClip(url: string): LoadedClip {
+  return use(cachedClip(useAudio(), url));
+}
+
+/** Starts loading ahead of need. A failure is left for `useClip` to throw. */
+useClip.preload = (renderer: BaseRenderer, url: string): void => {
+  cachedClip(renderer, url).catch(() => {});
+};
+
+/** Frees a clip, or forgets that it failed. */
+useClip.clear = (renderer: BaseRenderer, url: string): void => {
+  const cache = caches.get(renderer);
+  cache?.get(url)?.then(
+    (clip) => clip.dispose(),
+    () => {},
+  );
+  cache?.delete(url);
+};

@@ -1,0 +1,219 @@
+// One file must sound the same in each host that loads it.
+import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
+import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
+import { ImportMeshAsync } from '@babylonjs/core/Loading/sceneLoader.js';
+import '@babylonjs/core/Meshes/instancedMesh.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Logger } from '@babylonjs/core/Misc/logger.js';
+import { Scene } from '@babylonjs/core/scene.js';
+import '@babylonjs/loaders/glTF/2.0/glTFLoader.js';
+import '@babylonjs/loaders/glTF/2.0/Extensions/ExtrasAsMetadata.js';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { describe, expect, test } from 'vitest';
+import * as babylon from 'volumetric-audio/babylon';
+import * as three from 'volumetric-audio/three';
+import { boxFaces, createAudio, EXAMPLES, glb, near } from './rig.js';
+
+Logger.LogLevels = Logger.WarningLogLevel;
+const [POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP] = [0, 1, 2, 3, 4, 5];
+const BOX = [[TRIANGLES, boxFaces()]];
+const SOUNDS = { audio: 'emitter', audio_clip: 'dc', audio_spread: 0 };
+
+async function inThree(file) {
+  const audio = await createAudio();
+  const gltf = await new GLTFLoader().parseAsync(file.buffer, EXAMPLES.href);
+  return {
+    ...audio,
+    load: (options) => three.loadGltfAudio(audio.renderer, gltf, { clips: { dc: audio.dc }, ...options }),
+    standAt: (position) => audio.renderer.listener.setTransform({ position }, { teleport: true }),
+    move(name, x) {
+      gltf.scene.getObjectByName(name).position.x = x;
+      gltf.scene.updateMatrixWorld();
+    },
+    isVisible: (name) => gltf.scene.getObjectByName(name).visible,
+  };
+}
+
+const inBabylon = (handedness) => async (file) => {
+  const audio = await createAudio({ handedness });
+  const scene = new Scene(new NullEngine());
+  scene.useRightHandedSystem = handedness === 'right';
+  new FreeCamera('camera', Vector3.Zero(), scene);
+  const gltf = await ImportMeshAsync(file, scene, {
+    pluginExtension: '.glb',
+  });
+  // In a left-handed scene the loader mirrors X, so the file's −Z is faced after half a turn.
+  const standAt = ([x, y, z]) => {
+    const place = handedness === 'left' ? { position: [-x, y, z], rotation: [0, 1, 0, 0] } : { position: [x, y, z] };
+    audio.renderer.listener.setTransform(place, { teleport: true });
+  };
+  standAt([0, 0, 0]);
+  return {
+    ...audio,
+    load: (options) =>
+      babylon.loadGltfAudio(audio.renderer, gltf, { clips: { dc: audio.dc }, baseUrl: EXAMPLES, ...options }),
+    standAt,
+    move(name, x) {
+      scene.getNodeByName(name).position.x = x;
+      scene.render(false);
+    },
+    isVisible: (name) => scene.getNodeByName(name).isVisible,
+  };
+};
+
+describe.each([
+  ['three.js', inThree],
+  ['left-handed Babylon.js', inBabylon('left')],
+  ['right-handed Babylon.js', inBabylon('right')],
+])('in %s', (_, open) => {
+  async function play(...nodes) {
+    const host = await open(glb(nodes));
+    return { ...host, audio: await host.load() };
+  }
+
+  test('an empty is a point, which follows its node and its parents', async () => {
+    const { ears, move } = await play(
+      { name: 'Cart', translation: [1, 0, 0], children: [1] },
+      { name: 'Bell', translation: [1, 0, 0], extras: SOUNDS },
+    );
+    expect(ears()).toEqual(near(0, 0.5));
+    move('Cart', -5);
+    expect(ears()).toEqual(near(0.25, 0));
+  });
+
+  test('a cone points along +Z, the front of a glTF, in a mirror too', async () => {
+    const extras = { ...SOUNDS, audio_cone_inner_angle: 20, audio_cone_outer_angle: 40 };
+    const { ears, standAt } = await play(
+      { scale: [-1, 1, 1], children: [1] },
+      { rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2], extras },
+    );
+    standAt([-2, 0, 0]);
+    expect(ears()).toEqual(near(0, 0.5));
+    standAt([2, 0, 0]);
+    expect(ears()).toEqual(near(0, 0));
+  });
+
+  const TWO_MATERIALS = [
+    [0, 1, 2],
+    [3, 4, 5],
+  ].map((sides) => [TRIANGLES, boxFaces(sides)]);
+  const BEND = [-9, 0, 0, 0, 0, 9, 9, 0, 0];
+  test.each([
+    ['a closed box is solid', BOX, {}, 0],
+    ['a box of two materials is one solid', TWO_MATERIALS, {}, 0],
+    ['a box is hollow if told', BOX, { audio_solid: 0 }, 4],
+    ['an open box is hollow', [[TRIANGLES, boxFaces([0, 1, 2, 3, 4])]], {}, 4],
+    ['a line is no triangle', [[LINE_STRIP, BEND]], {}, 18 * Math.SQRT2],
+    ['a line has a radius', [[LINE_STRIP, BEND]], { audio_radius: 1 }, 18 * Math.SQRT2 - 4],
+    ['a loop closes', [[LINE_LOOP, BEND.map((value, i) => (i % 3 === 1 ? 1 : value))]], {}, 4],
+    ['loose edges stay apart', [[LINES, [-9, 0, 0, -2, 0, 0, 3, 0, 0, 9, 0, 0]]], {}, 8],
+    ['points stay points', [[POINTS, BEND]], {}, 36],
+    ['a strip has all its triangles', [[TRIANGLE_STRIP, [-9, 1, -9, -9, 1, 1, 1, 1, -9, 1, 1, 1]]], {}, 4],
+    ['a box can stand for the geometry', [[POINTS, [2, -1, -1, 3, 1, 1]]], { audio_shape: 'Box' }, 8],
+    ['an empty can be a box', undefined, { audio_shape: 'box' }, 0],
+    ['a mesh can be a point', [[LINE_STRIP, BEND]], { audio_shape: 'point' }, 0],
+  ])('%s', async (_, draws, extras, distance) => {
+    const { ears } = await play({ draws, scale: [4, 4, 4], extras: { ...SOUNDS, ...extras } });
+    expect(Math.hypot(...ears())).toBeCloseTo(1 / Math.max(1, distance), 3);
+  });
+
+  test("a node's children are no part of its shape, and one mesh may serve several nodes", async () => {
+    const { ears, audio } = await play(
+      { name: 'Fan', draws: TWO_MATERIALS, translation: [5, 0, 0], children: [1], extras: SOUNDS },
+      { draws: BOX, translation: [-5, 0, 0] },
+      { name: 'Fan', draws: TWO_MATERIALS, translation: [-3, 0, 0], extras: SOUNDS },
+    );
+    expect(ears()).toEqual(near(0.5, 0.25));
+    expect(Object.keys(audio.emitters)).toEqual(['Fan', 'Fan_1']);
+  });
+
+  test.each([['0.5, 0.5, 0.5'], ['0,5 0,5 0,5'], ['[0.5,0.5,0.5]'], [[0.5, 0.5, 0.5]]])(
+    'a thick wall of material %j is one wall from the first sample, and slides',
+    async (material) => {
+      const { renderer, ears, move } = await play(
+        { translation: [4, 0, 0], extras: SOUNDS },
+        {
+          name: 'Gate',
+          draws: TWO_MATERIALS,
+          translation: [2, 0, 0],
+          scale: [0.8, 500, 500],
+          extras: { Audio: 'Obstacle', audio_material: material },
+        },
+      );
+      expect(Math.max(...renderer.render(0.2)[1])).toBeCloseTo(0.125, 2);
+      move('Gate', -2);
+      ears();
+      expect(ears()).toEqual(near(0, 0.25));
+    },
+  );
+
+  test('letter case, separators and numbers as text are forgiven, and other properties are left alone', async () => {
+    const { ears } = await play(
+      {
+        translation: [4, 0, 0],
+        extras: {
+          AUDIO: ' Emitter ',
+          'Audio Clip': 'DC',
+          audioGain: '0,5',
+          'audio.ref-distance': ' 2 ',
+          Audio_Distance_Model: 'LINEAR',
+          audio_max_distance: '1e1',
+          audio_loop: 'True',
+          audio_rate: '',
+          gain: 9,
+        },
+      },
+      { extras: { material: 'wood', audioZone: 3 } },
+    );
+    expect(ears()).toEqual(near(0, 0.5 * (1 - 2 / 8)));
+  });
+
+  test('a clip without autoplay waits for play, and stops', async () => {
+    const { ears, audio } = await play({
+      name: 'Horn',
+      translation: [2, 0, 0],
+      extras: { ...SOUNDS, audio_autoplay: 0 },
+    });
+    expect(ears()).toEqual([0, 0]);
+    expect(audio.play('Horn')).toHaveLength(1);
+    expect(ears()).toEqual(near(0, 0.5));
+    audio.stop('Horn');
+    expect(ears()).toEqual([0, 0]);
+    expect(() => audio.play('Horm')).toThrow(/one of "Horn"/);
+  });
+
+  test.each(['//river.wav', '..\\examples\\river.wav'])('the path %s is beside the file', async (path) => {
+    const { level } = await play({ extras: { ...SOUNDS, audio_clip: path } });
+    expect(level(0.1)).toBeGreaterThan(-20);
+  });
+
+  test.each([
+    [{ audio: 'emiter' }, /audio must be one or more of emitter, obstacle, room, but is "emiter"/],
+    [{ audio_clip: 'dc' }, /needs a property "audio"/],
+    [{ ...SOUNDS, audio_gian: 1 }, /"audio_gian" means nothing here.*audio_gain/],
+    [{ ...SOUNDS, audio_gain: 'loud' }, /audio_gain must be a number, but is "loud"/],
+    [{ ...SOUNDS, audio_max_distance: '1,000' }, /audio_max_distance must be a number/],
+    [{ ...SOUNDS, audio_gain: -1 }, /gain must be a number from 0/],
+    [{ ...SOUNDS, audio_rate: 0 }, /rate must be/],
+    [{ ...SOUNDS, audio_gain: 1, AudioGain: 2 }, /the same property/],
+    [{ ...SOUNDS, audio_clip: 'nothing.wav' }, /no file .*nothing.wav/],
+    [{ audio: 'obstacle' }, /no faces/],
+    [{ audio: 'obstacle', audio_material: 'cheese' }, /one of opaque.*"cheese"/],
+  ])('%j names its node, and leaves nothing behind', async (extras, message) => {
+    const { load, ears, renderer } = await open(glb([{ extras: SOUNDS }, { name: 'Mill wheel.001', extras }]));
+    const error = await load().catch((error) => error);
+    expect(error.message).toMatch(/^glTF node "Mill wheel.001": /);
+    expect(error.message).toMatch(message);
+    expect([ears(), renderer.stats.emitters]).toEqual([[0, 0], 0]);
+  });
+
+  test('a group holds it all, and an abort leaves nothing', async () => {
+    const { load, ears, renderer } = await open(glb([{ translation: [2, 0, 0], extras: SOUNDS }]));
+    const controller = new AbortController();
+    const loading = load({ signal: controller.signal });
+    controller.abort();
+    await expect(loading).rejects.toThrow(/abort/);
+    await load({ group: renderer.createGroup({ gain: 0.5 }) });
+    expect([ears(), renderer.stats.emitters]).toEqual([near(0, 0.25), 1]);
+  });
+});
