@@ -17,7 +17,7 @@ function block([width, height, depth]: Triple, position: Triple) {
 }
 
 const { width, depth, height, thickness } = HALL;
-const wing = (depth - DOORWAY.width) / 2;
+const wing = (depth - thickness - DOORWAY.width) / 2;
 const lintel = height - DOORWAY.height;
 
 /** They reach below the ground, which leaves no crack. */
@@ -27,7 +27,7 @@ const wall = (x: number, z: number, sizeX: number, sizeZ: number) =>
 export const walls = {
   type: 'union',
   parts: [
-    wall(-width / 2, 0, thickness, depth),
+    wall(-width / 2, 0, thickness, depth - thickness),
     ...[-1, 1].flatMap((side) => [
       wall(0, (side * depth) / 2, width + thickness, thickness),
       wall(width / 2, (side * (DOORWAY.width + wing)) / 2, thickness, wing),

@@ -1,4 +1,12 @@
-import { BufferGeometry, Float32BufferAttribute, Points, PointsMaterial, Raycaster, Vector3 } from 'three';
+import {
+  BufferGeometry,
+  Float32BufferAttribute,
+  type Object3D,
+  Points,
+  PointsMaterial,
+  Raycaster,
+  Vector3,
+} from 'three';
 import type { Scene } from 'volumetric-audio/scene';
 import { cricketPlaces } from '../audio/crowd.js';
 import type { Comparison, Soundscape } from '../audio/soundscape.js';
@@ -90,7 +98,7 @@ export class View {
   }
 
   update(soundscape: Soundscape, frame: Frame): void {
-    const { time, mode, focus, selected } = frame;
+    const { time, mode, walls, focus, selected } = frame;
     const listener = soundscape.renderer.listener.read();
     if (listener) applyPose(this.avatar, { ...listener, scale: [1, 1, 1] });
     for (const thing of this.things.all) {
@@ -98,8 +106,8 @@ export class View {
       thing.label.element.classList.toggle('focus', thing === focus);
       thing.label.visible = this.isLabelled(thing, frame);
     }
-    this.fadeObstacles(frame);
-    const shared = { time, mode, head: this.avatar.position, ahead: this.marks.size <= MEASURED_AHEAD };
+    this.fadeObstacles(frame, focus && soundscape.hear(focus)?.path);
+    const shared = { time, mode, walls, head: this.avatar.position, ahead: this.marks.size <= MEASURED_AHEAD };
     // The thing in focus goes first, as contours are measured one at a time.
     for (const [thing, marks] of [...this.marks].sort(([a], [b]) => Number(b === focus) - Number(a === focus))) {
       marks.update({ ...shared, inFocus: thing === focus, selected: thing === selected });
@@ -115,15 +123,21 @@ export class View {
     return thing === focus || (isNear && (editing || thing.section === 'emitters'));
   }
 
-  /** Those that hide the listener, and all while they are switched off. */
-  private fadeObstacles({ walls, seconds }: Frame): void {
+  /** Fades those that hide the listener or a path that bends, and all while they are switched off. */
+  private fadeObstacles({ walls, seconds }: Frame, path: readonly number[][] = []): void {
     const eye = this.stage.camera.position;
-    const way = this.avatar.position.clone().sub(eye);
-    const sight = new Raycaster(eye, way.clone().normalize(), 0, way.length());
-    sight.params.Line.threshold = 0;
+    const points = path.length > 2 ? path.map((point) => new Vector3(...point)) : [];
+    const middles = points.slice(1).map((point, index) => point.clone().lerp(points[index], 0.5));
+    const sights = [this.avatar.position, ...middles].map((place) => {
+      const way = place.clone().sub(eye);
+      // Short of the place itself, since a path runs along walls.
+      const sight = new Raycaster(eye, way.clone().normalize(), 0, way.length() - 0.5);
+      sight.params.Line.threshold = 0;
+      return sight;
+    });
+    const hides = (part: Object3D) => sights.some((sight) => sight.intersectObject(part).length > 0);
     for (const thing of this.things.all) {
-      if (thing.section !== 'obstacles') continue;
-      thing.fade((part) => !walls || sight.intersectObject(part).length > 0, 1 - Math.exp(-8 * seconds));
+      if (thing.section === 'obstacles') thing.fade((part) => !walls || hides(part), 1 - Math.exp(-8 * seconds));
     }
   }
 }

@@ -13,6 +13,8 @@ export interface Look {
   caption: string;
   /** Metres from the body's origin up to its label. */
   top: number;
+  /** Whether walls stand so close that contours, which ignore them, would mislead. */
+  indoors?: boolean;
   build(): Prop;
 }
 
@@ -26,7 +28,7 @@ const EMITTERS: Record<string, Look> = {
   conveyor: { build: conveyor, top: 1.6, color: '#8ef0a8', caption: 'As loud at its ends as at its middle.' },
   boiler: { build: boiler, top: 6, color: '#ffa47a', caption: 'Wide from close by, and a point from afar.' },
   train: { build: train, top: 2.6, color: '#ff7d8c', caption: 'Four carriages on one voice. The pitch drops, and the music ducks.' },
-  bell: { build: bell, top: 2.4, color: '#ffe08a', caption: 'The hall rings with it, and the music gives way.' },
+  bell: { build: bell, top: 2.4, indoors: true, color: '#ffe08a', caption: 'The hall rings with it, and the music gives way.' },
   fountain: { build: fountain, top: 3, color: '#9ce4ff', caption: 'A column of spray that widens as you come near.' },
   tree: { build: tree, top: 4, color: '#ffaccb', caption: 'Leaves rustle in the whole crown.' },
   fire: { build: fire, top: 3, color: '#ffab4d', caption: 'A bed of embers, heard from edge to edge.' },

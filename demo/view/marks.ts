@@ -1,7 +1,7 @@
 import { Group, type Vector3 } from 'three';
 import type { Emitter } from 'volumetric-audio';
 import { EmitterHelper } from 'volumetric-audio/three';
-import type { Mode } from '../audio/emitters.js';
+import type { Comparison } from '../audio/soundscape.js';
 import { Beam } from './beam.js';
 import { Contours } from './contours.js';
 import type { Thing } from './things.js';
@@ -9,10 +9,9 @@ import type { Thing } from './things.js';
 /** Contours take no account of obstacles, so they are not drawn for a listener who is in a deeper shadow than this. */
 const LEAST_SHADOW_GAIN = 0.7;
 
-interface State {
+interface State extends Comparison {
   time: number;
   head: Vector3;
-  mode: Mode;
   inFocus: boolean;
   selected: boolean;
   /** Whether to have the contours ready before they are needed. */
@@ -40,11 +39,12 @@ export class Marks extends Group {
     this.add(this.beam, this.outline, this.aroundShape, this.aroundCentre);
   }
 
-  update({ time, head, mode, inFocus, selected, ahead }: State): void {
+  update({ time, head, mode, walls, inFocus, selected, ahead }: State): void {
     const reading = this.emitter.read();
     this.beam.update(time, reading, head, inFocus);
     this.outline.visible = selected;
-    const shown = inFocus && reading !== null && reading.shadowGain > LEAST_SHADOW_GAIN;
+    const inTheOpen = (reading?.shadowGain ?? 0) > LEAST_SHADOW_GAIN && !(walls && this.thing.look.indoors);
+    const shown = inFocus && inTheOpen;
     this.aroundCentre.visible = shown && mode === 'centre';
     this.aroundShape.visible = shown && mode !== 'centre';
     if (!reading) return;

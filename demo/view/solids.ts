@@ -81,7 +81,7 @@ export function solidOf(shape: Shape, color: ColorRepresentation, opacity = 1): 
   }
   const solid = part(geometryOf(shape), matte(color));
   solid.castShadow = opacity === 1;
-  Object.assign(solid.material, { side: DoubleSide, transparent: true, opacity, depthWrite: opacity === 1 });
+  Object.assign(solid.material, { side: DoubleSide, transparent: opacity < 1, opacity, depthWrite: opacity === 1 });
   if (opacity === 1) return solid;
   solid.renderOrder = 1;
   return solid.add(new LineSegments(new EdgesGeometry(solid.geometry, 20), new LineBasicMaterial({ color })));

@@ -43,7 +43,7 @@ export class Stage {
     this.labels = new CSS2DRenderer({ element: labels });
 
     const sun = new DirectionalLight(0xffd9b0, 3);
-    sun.position.set(-55, 48, 38);
+    sun.position.set(50, 52, 40);
     sun.castShadow = true;
     sun.shadow.mapSize.setScalar(2048);
     Object.assign(sun.shadow.camera, { left: -52, right: 52, top: 45, bottom: -40, far: 160 });

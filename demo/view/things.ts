@@ -49,8 +49,9 @@ export class Thing extends Group implements Address {
         if (!material) return;
         material.userData.opacity ??= material.opacity;
         material.opacity += ease * (share * material.userData.opacity - material.opacity);
-        material.needsUpdate = !material.transparent;
-        Object.assign(material, { transparent: true, depthWrite: material.opacity > 0.9 });
+        const transparent = material.opacity < 0.99;
+        if (transparent === material.transparent) return;
+        Object.assign(material, { transparent, depthWrite: !transparent, needsUpdate: true });
       });
     }
   }

@@ -131,7 +131,7 @@ describe('the hall', () => {
   const EAST = HALL.x + HALL.width / 2;
 
   test('muffles the bell, lets it bend out of the open door, and is gone at the switch', async () => {
-    const { renderer, soundscape, tour, hear } = await play(standingAt([EAST + 2, 1.7, HALL.z - 3], 'bell'));
+    const { renderer, soundscape, tour, hear } = await play(standingAt([EAST + 4.4, 1.7, HALL.z - 2], 'bell'));
     // Over the bell's whole loop, once a change has settled.
     const level = () => decibels(Math.hypot(...renderer.render(7).map((ear) => rms(ear.subarray(2 * SAMPLE_RATE)))));
     tour.pause();
