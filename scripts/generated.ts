@@ -22,8 +22,24 @@ const EXTENSIONS: Record<string, Extension> = {
       'obstacles/reading/readShadow',
       'propagation/shade/followShadows',
       'propagation/shade/shade',
+      'rooms/walls/passedInto',
     ].map((name) => `src/engine/${name}`),
     callbacks: /src\/engine\/obstacles\//,
+  },
+  ROOMS: {
+    entries: [
+      'control/closeRoom',
+      'control/controlRooms',
+      'control/openRoom',
+      'feed/encodeRooms',
+      'feed/takeFeeds',
+      'heard/leaveOutHome',
+      'heard/surround',
+      'room/setDecay',
+    ].map((name) => `src/engine/rooms/${name}`),
+  },
+  SURROUND: {
+    entries: ['decode/decodeSurround', 'encode/encodeSurround'].map((name) => `src/engine/outputs/surround/${name}`),
   },
 };
 

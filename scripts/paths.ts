@@ -15,7 +15,11 @@ export const ENTRIES = {
 };
 
 /** What the main entry imports only when it is needed. */
-export const ON_DEMAND = { obstacles: join(ROOT, 'src/main/obstacles/code.ts') };
+export const ON_DEMAND = {
+  obstacles: join(ROOT, 'src/main/obstacles/code.ts'),
+  rooms: join(ROOT, 'src/main/rooms/code.ts'),
+  surround: join(ROOT, 'src/main/surround-code.ts'),
+};
 
 /** For Vite's `resolve.alias`: lets tests and the demo import the source by the package's name. */
 export const SOURCE_ALIASES = Object.entries(ENTRIES).map(([name, replacement]) => ({

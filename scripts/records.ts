@@ -1,7 +1,7 @@
 import { COMMANDS, RECORDS } from '../src/protocol/records.js';
 import { CHOICES, SETTING_NAMES, SETTINGS } from '../src/protocol/settings.js';
 
-const shout = (name: string): string => name.replace(/[A-Z]/g, '_$&').toUpperCase();
+const shout = (name: string): string => name.replace(/[A-Z]/g, '_$&').replace('.', '_').toUpperCase();
 const capitalize = (name: string): string => name[0].toUpperCase() + name.slice(1);
 
 function numbered(names: readonly string[], prefix = ''): string[] {

@@ -15,7 +15,7 @@ export interface Extension {
   /** The functions by which the core enters it. The core must not call them until the extension is instantiated. */
   entries: string[];
   /** Matches those of its functions that are passed as values, and so lie in the table. */
-  callbacks: RegExp;
+  callbacks?: RegExp;
 }
 
 /**
@@ -46,7 +46,7 @@ export function split(text: string, extensions: Extension[]): Uint8Array<ArrayBu
   // Slot 0 is the null function.
   const table = [...ofKind('elem').flatMap((form) => usedBy(form.text)), ...entries];
   const isOwn = (form: Form, extension: Extension): boolean =>
-    entriesOf(extension).includes(form) || extension.callbacks.test(form.name);
+    entriesOf(extension).includes(form) || extension.callbacks?.test(form.name) === true;
   const fill = (slots: Form[]): string[] =>
     table.flatMap((form, slot) => (slots.includes(form) ? `(elem (i32.const ${slot + 1}) ${form.name})` : []));
   const tableType = `(table $0 ${table.length + 1} funcref)`;
@@ -57,7 +57,8 @@ export function split(text: string, extensions: Extension[]): Uint8Array<ArrayBu
   const shared: Form[] = [];
   const parts = extensions.map((extension) => {
     const slots = table.filter((form) => isOwn(form, extension));
-    const own = reach(slots, core);
+    // Another's entries are called as the core calls them.
+    const own = reach(slots, new Set([...core, ...entries.filter((form) => !slots.includes(form))]));
     const imports = [...new Set(usedBy(textsOf(own).join()))].filter((form) => !own.has(form));
     for (const form of imports) if (!shared.includes(form)) shared.push(form);
     return [

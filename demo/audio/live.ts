@@ -1,11 +1,14 @@
-import { AudioContext, type IAnalyserNode, type IAudioParam } from 'standardized-audio-context';
+import { AudioContext, type IAnalyserNode, type IAudioNode, type IAudioParam } from 'standardized-audio-context';
 import { createRenderer, type Renderer } from 'volumetric-audio';
 import { rms } from '../sounds/loop.js';
+import { createOutput } from './output.js';
+import type { Soundscape } from './soundscape.js';
 
 /** The page's audio context, renderer and meters. */
 export class LiveAudio {
   private readonly analysers: IAnalyserNode<AudioContext>[];
   private readonly volume: IAudioParam;
+  private muted = false;
   private readonly window = new Float32Array(4096);
 
   /** Call it from a click: browsers start sound for nothing else. */
@@ -13,7 +16,7 @@ export class LiveAudio {
     const context = new AudioContext({ latencyHint: 'balanced' });
     try {
       const [renderer] = await Promise.all([
-        createRenderer(context, { maxEmitters: 8192, maxVoices: 96, limiter: true }),
+        createRenderer(context, { maxEmitters: 8192, maxVoices: 96 }),
         context.resume(),
       ]);
       return new LiveAudio(context, renderer);
@@ -27,10 +30,10 @@ export class LiveAudio {
     readonly context: AudioContext,
     readonly renderer: Renderer,
   ) {
-    const master = context.createGain();
+    const { master, reverb } = createOutput(context);
     this.volume = master.gain;
     renderer.connect(master);
-    master.connect(context.destination);
+    (renderer.node as unknown as IAudioNode<AudioContext>).connect(reverb, 1);
     const splitter = context.createChannelSplitter(2);
     master.connect(splitter);
     this.analysers = [0, 1].map((channel) => {
@@ -41,24 +44,22 @@ export class LiveAudio {
     });
   }
 
-  /** Whether the browser has stopped the sound, as for a phone call. Safari calls that `interrupted`. */
-  get suspended(): boolean {
-    return !['running', 'closed'].includes(this.context.state);
-  }
-
-  mute(muted: boolean): void {
-    this.volume.setTargetAtTime(muted ? 0 : 1, this.context.currentTime, 0.02);
+  /** Returns whether the output is now muted. */
+  toggleMute(): boolean {
+    this.muted = !this.muted;
+    this.volume.setTargetAtTime(this.muted ? 0 : 1, this.context.currentTime, 0.02);
+    return this.muted;
   }
 
   /** The RMS level of the left and right output. */
   levels(): number[] {
     return this.analysers.map((analyser) => {
       analyser.getFloatTimeDomainData(this.window);
-      return this.suspended ? 0 : rms(this.window);
+      return rms(this.window);
     });
   }
 
-  async openMicrophone() {
+  async connectMicrophone(soundscape: Soundscape, name: string): Promise<void> {
     const stream = await navigator.mediaDevices.getUserMedia({ audio: true }).catch((cause: Error) => {
       const problem =
         cause.name === 'NotAllowedError'
@@ -69,6 +70,11 @@ export class LiveAudio {
     const release = (): void => {
       for (const track of stream.getTracks()) track.stop();
     };
-    return { node: this.context.createMediaStreamSource(stream), release };
+    try {
+      soundscape.connect(name, this.context.createMediaStreamSource(stream), release);
+    } catch (error) {
+      release();
+      throw error;
+    }
   }
 }

@@ -20,11 +20,11 @@ import { seededRandom } from '../sounds/loop.js';
 
 export type Place = readonly [x: number, y: number, z: number];
 
-/** The picture of a body. */
+/** The picture of an emitter. */
 export interface Prop {
-  /** Follows the body. */
+  /** Follows the emitter. */
   body: Object3D;
-  /** Stays at the body's first pose. */
+  /** Stays at the emitter's first pose. */
   base?: Object3D;
   update?(time: number): void;
 }
@@ -107,14 +107,4 @@ export class Streaks extends LineSegments<BufferGeometry, LineBasicMaterial> {
     }
     positions.needsUpdate = true;
   };
-}
-
-/** Takes an object out of the scene, and frees what the GPU holds for it. */
-export function discard(object: Object3D): void {
-  object.traverse((child) => {
-    const { geometry, material } = child as Partial<Mesh | LineSegments>;
-    geometry?.dispose();
-    for (const each of [material ?? []].flat()) each.dispose();
-  });
-  object.removeFromParent().clear();
 }

@@ -3,11 +3,11 @@
 import { addressOf, within } from '../common/simd/record';
 import { ALIGNMENT, INBOX, LISTENER_ID, LISTENER_PLACE, SHORT_FADE, WORKERS_IGNORED } from '../protocol/constants';
 import type { LiveRecord } from '../protocol/kernel.generated';
-import { MOST_FEEDS } from './buses/bus';
 import type { Duck } from './buses/duck';
 import { GROUP_BYTES, openGroup, root } from './buses/group';
 import { listener, openEar, writeOwn, writeShared } from './commands/bodies';
 import { applyCommands } from './commands/dispatch';
+import { switchOutput } from './commands/output';
 import { runDue } from './commands/timed';
 import { EMITTER_BYTES } from './emitters/emitter';
 import { bodyReading, gauge, read, readLast } from './feedback/readings';
@@ -26,6 +26,7 @@ import { takeFreed } from './records/block';
 import { TRAIL_BYTES } from './records/read-ahead';
 import { config, count, framesIn } from './records/state';
 import { skipToCall } from './render';
+import { ROOM_BYTES } from './rooms/room';
 import { CUE_BYTES } from './time/schedule';
 import type { Subject } from './time/subject';
 import { emitterTrail } from './voices/aim';
@@ -37,7 +38,7 @@ import { inputs, type Voice } from './voices/voice';
 
 export { takeUpload } from './commands/dispatch';
 export { beginReadings, nextReading } from './feedback/turns';
-export { channelBytes } from './mixing/channel';
+export { channelBytes } from './mixing/channels';
 export { linkObstacles } from './obstacles/control';
 export { channels, connectedOutputs, fadeOut } from './outputs/outlet';
 export { counters } from './records/state';
@@ -60,6 +61,7 @@ export const assetBytes: usize = aligned(max(offsetof<Clip>(), offsetof<Sound>()
 export const scatterBytes: usize = aligned(offsetof<Scatter>());
 export const grainBytes: usize = GRAIN_BYTES;
 export const obstacleBytes: usize = aligned(offsetof<ObstacleBody>());
+export const roomBytes: usize = ROOM_BYTES;
 export const cueBytes: usize = CUE_BYTES;
 
 /** Returns where the memory starts that is the caller's thread's to share out. */
@@ -68,7 +70,8 @@ export function configure(
   places: i32,
   maxVoices: f64,
   groupOutputs: i32,
-  headphones: bool,
+  choice: i32,
+  channelCount: i32,
   leftHanded: bool,
   limiter: bool,
 ): usize {
@@ -77,8 +80,9 @@ export function configure(
   config.shortFade = floor(framesIn(SHORT_FADE) + 0.5);
   config.facingZ = leftHanded ? 1 : -1;
   // Whole vectors, with room for the interpolator.
-  config.earHistory = headphones ? 4 * i32(ceil((framesIn(INTERAURAL_DELAY) + 4) / 4)) : 0;
-  config.feeds = headphones ? MOST_FEEDS : 4;
+  config.earHistory = 4 * i32(ceil((framesIn(INTERAURAL_DELAY) + 4) / 4));
+  config.channelCount = channelCount;
+  switchOutput(choice, 0);
   tuneMuffling();
   reserveOutlets(groupOutputs);
   reserveBands();

@@ -11,10 +11,13 @@ import { channelTrail, mixChannels } from './mixing/mix';
 import { ears } from './motion/body';
 import { controlObstacles } from './obstacles/control';
 import { hasHadObstacles } from './obstacles/records';
-import { beginBlock, deliverAll, useOutput } from './outputs/outlet';
+import { beginBlock, deliverAll, outputBus } from './outputs/outlet';
 import { renewSurveyBudget } from './propagation/exact';
 import { after, before } from './records/list';
 import { count, framesIn, time } from './records/state';
+import { controlRooms } from './rooms/control';
+import { takeFeeds } from './rooms/feed';
+import { rooms } from './rooms/records';
 import { appointments } from './time/schedule';
 import { aimChannels } from './voices/aim';
 import { boundCount, emitterAt } from './voices/bounds';
@@ -44,6 +47,7 @@ function control(): void {
   // Every ramp ends where an ear changes course.
   const horizon = min(time.cellEnd, min(ears.listener.due, ears.ranger.due));
   if (hasHadObstacles()) controlObstacles(cellStarts);
+  if (rooms.inUse && cellStarts) controlRooms();
   reviewDelays(cellStarts);
   survey(horizon, cellStarts);
   aimChannels(horizon, cellStarts);
@@ -55,9 +59,11 @@ function mix(offset: i32, frames: i32): void {
   for (let link = groups.last; link; link = before(link)) {
     const group = link.of<Group>();
     mixChannels(group.bus, frames);
-    finishGroup(group, group.output < 0 ? null : useOutput(group.output), frames);
+    if (rooms.inUse) takeFeeds(group, frames);
+    finishGroup(group, group.output < 0 ? null : outputBus(group.output), frames);
   }
   mixChannels(root.bus, frames);
+  if (rooms.inUse) takeFeeds(root, frames);
   deliverAll(root.bus, offset, frames);
 }
 

@@ -10,6 +10,7 @@ import {
   WORKERS_IGNORED,
   WRITER_BYTES,
 } from '../protocol/constants.js';
+import { CHOICES } from '../protocol/settings.js';
 import { createClip } from './clips/clip.js';
 import { SoundHandle } from './clips/sound.js';
 import { BodyHandle } from './handles/body.js';
@@ -21,8 +22,11 @@ import { PlaybackHandle, type PlaybackPlan, planPlayback } from './handles/playb
 import { ProbeHandle } from './handles/probe.js';
 import { planUnplaced, UNPLACED_KEYS, Unplaced } from './handles/unplaced.js';
 import type { Origin } from './handles/voice.js';
+import type * as ObstacleCode from './obstacles/code.js';
 import { ObstacleHandle } from './obstacles/handle.js';
-import { type CodeSource, Site } from './obstacles/site.js';
+import type * as RoomCode from './rooms/code.js';
+import { RoomHandle, type RoomSite } from './rooms/handle.js';
+import { type CodeSource, Site } from './site.js';
 import type { Session } from './transport/session.js';
 import type {
   AudioSource,
@@ -42,12 +46,17 @@ import type {
   Playback,
   PlayOptions,
   Probe,
+  RendererSettings,
+  Room,
+  RoomOptions,
   Sound,
   SoundOptions,
   Stats,
+  Timing,
   Transport,
   UnplacedOptions,
 } from './types.js';
+import { checkOutput, SET_FADE } from './validate/options.js';
 import { PLAY_KEYS } from './validate/play.js';
 
 const ONE_SHOT_KEYS = [...new Set([...EMITTER_KEYS, ...PLAY_KEYS])];
@@ -57,15 +66,20 @@ const UNPLACED_PLAY_KEYS = [...UNPLACED_KEYS, ...PLAY_KEYS];
 export abstract class RendererBase implements BaseRenderer {
   readonly listener: Body;
   protected readonly session: Session;
-  protected abstract readonly obstacleCode: CodeSource;
-  protected site: Site | null = null;
+  protected abstract readonly obstacleCode: CodeSource<typeof ObstacleCode>;
+  protected abstract readonly roomCode: CodeSource<typeof RoomCode>;
+  protected obstacles: Site<typeof ObstacleCode> | null = null;
+  protected rooms: RoomSite | null = null;
   private readonly patchbay: Patchbay | null;
   private probe: ProbeHandle | null = null;
+  /** The last that was asked for. */
+  private output: number;
   private disposed = false;
 
   constructor(session: Session, patchbay: Patchbay | null) {
     this.session = session;
     this.patchbay = patchbay;
+    this.output = session.config.output;
     this.listener = new BodyHandle(session, session.store.layout.listener, LISTENER_PLACE, LISTENER_ID);
   }
 
@@ -76,8 +90,13 @@ export abstract class RendererBase implements BaseRenderer {
     return this.session.config.sampleRate;
   }
 
+  get channelCount(): number {
+    return this.session.config.channelCount;
+  }
+
   get latency(): number {
-    const { limiter, headphones, sampleRate } = this.session.config;
+    const { limiter, sampleRate } = this.session.config;
+    const headphones = CHOICES.output[this.output] === 'headphones';
     return ((limiter ? Math.trunc(LOOK_AHEAD * sampleRate) : 0) + (headphones ? 1 : 0)) / sampleRate;
   }
 
@@ -96,6 +115,16 @@ export abstract class RendererBase implements BaseRenderer {
       lateEvents: counters[LATE_EVENTS],
       ignoredTransforms: session.ignoredTransforms + counters[WORKERS_IGNORED],
     };
+  }
+
+  set(settings: RendererSettings, options: Timing = {}): void {
+    const { session } = this;
+    if (!session.open) return;
+    checkKeys('settings', settings, ['output']);
+    const frames = session.checkTiming(options, SET_FADE);
+    if (settings.output === undefined) return;
+    this.output = checkOutput(settings.output, this.channelCount);
+    session.send('setOutput', 0, frames, { output: this.output });
   }
 
   createEmitter(options: EmitterOptions = {}): Emitter {
@@ -147,8 +176,14 @@ export abstract class RendererBase implements BaseRenderer {
 
   createObstacle(options: ObstacleOptions): Obstacle {
     this.session.requireOpen('create an obstacle');
-    this.site ??= new Site(this.session, this.obstacleCode);
-    return new ObstacleHandle(this.session, this.site, options);
+    this.obstacles ??= new Site(this.session, this.obstacleCode, 'obstacles');
+    return new ObstacleHandle(this.session, this.obstacles, options);
+  }
+
+  createRoom(options: RoomOptions): Room {
+    this.session.requireOpen('create a room');
+    this.rooms ??= new Site(this.session, this.roomCode, 'rooms');
+    return new RoomHandle(this.session, this.rooms, options);
   }
 
   createClip(audio: ClipSource): Promise<Clip> {
@@ -168,7 +203,7 @@ export abstract class RendererBase implements BaseRenderer {
       throw wrongType(
         `bodies.${name}`,
         body,
-        "this renderer's listener, or an emitter or obstacle of it that is not disposed",
+        "this renderer's listener, or an emitter, obstacle or room of it that is not disposed",
       );
     });
     const { port1, port2 } = new MessageChannel();

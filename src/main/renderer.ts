@@ -35,10 +35,11 @@ export async function createRenderer(context: AudioContextLike, options: Rendere
   }
   checkKeys('options', options, RENDERER_KEYS);
   const config = readConfig(options, context.sampleRate);
+  if (config.channelCount > 2) config.surround = (await import('./surround-code.js')).extension();
   const node = await createWorkletNode(context, options, {
     numberOfInputs: config.maxInputs,
     numberOfOutputs: 2 + config.maxGroupOutputs,
-    outputChannelCount: [2, 1, ...new Array(config.maxGroupOutputs).fill(2)],
+    outputChannelCount: [config.channelCount, 1, ...new Array(config.maxGroupOutputs).fill(config.channelCount)],
     channelCount: 2,
     channelCountMode: 'explicit',
     processorOptions: config satisfies EngineConfig,
@@ -95,6 +96,7 @@ class WebRenderer extends RendererBase implements Renderer {
   readonly node: AudioWorkletNode;
   onerror: ((error: Error) => void) | null = null;
   protected readonly obstacleCode = () => import('./obstacles/code.js');
+  protected readonly roomCode = () => import('./rooms/code.js');
   private readonly context: AudioContextLike;
   private readonly stopWatching: () => void;
   private readonly heldShots = new HeldShots();
@@ -128,7 +130,7 @@ class WebRenderer extends RendererBase implements Renderer {
 
   async flush(): Promise<void> {
     this.session.outbox.commit();
-    if (this.site) await this.site.settle();
+    for (const site of [this.obstacles, this.rooms]) if (site) await site.settle();
     await this.session.uploads.settled;
     await this.session.report(FLUSH_EFFORT);
     if (this.failure !== null) throw this.failure;

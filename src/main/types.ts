@@ -15,9 +15,23 @@ import type {
   UnplacedOptions,
 } from './mixer-types.js';
 import type { ObstacleSettings } from './obstacle-types.js';
+import type { RoomSettings } from './room-types.js';
 
 export type * from './mixer-types.js';
 export type * from './obstacle-types.js';
+export type * from './room-types.js';
+
+/**
+ * `'headphones'` adds interaural delay, head shadow and a cue for behind, and `'mono'` is the same in both of two channels.
+ * Speakers are in WAV's order: L R SL SR; L R C LFE SL SR; L R C LFE BL BR SL SR. Ambisonics are AmbiX, of 4, 9 or 16 channels.
+ */
+export type Output =
+  'stereo' | 'headphones' | 'mono' | 'quad' | '5.1' | '7.1' | 'ambisonic1' | 'ambisonic2' | 'ambisonic3';
+
+export interface RendererSettings {
+  /** Any that fits `channelCount`. */
+  output?: Output;
+}
 
 export interface RendererOptions {
   /** How many emitters may exist at one time, one-shots included. Default 1,024; at most 262,144. */
@@ -32,8 +46,8 @@ export interface RendererOptions {
   maxGroupOutputs?: number;
   /** Holds the mix within ±1, and delays it by `latency`. Default `false`. */
   limiter?: boolean;
-  /** `'headphones'` adds interaural delay, head shadow and a cue for behind. Default `'stereo'`. */
-  output?: 'stereo' | 'headphones';
+  /** It also fixes `channelCount`. Default `'stereo'`. */
+  output?: Output;
   /** `'left'` is Unity's and Babylon.js's space, where a body faces +Z. Default `'right'`: it faces −Z. */
   handedness?: 'right' | 'left';
   /** Default `'auto'`: shared memory where the page has it, and messages elsewhere. */
@@ -150,6 +164,10 @@ export interface EmitterSettings {
   shadow?: number;
   /** Level into the reverb send. Default 0. */
   send?: number;
+  /** How much it feeds rooms. Default 1. */
+  reverb?: number;
+  /** Level into the LFE channel of 5.1 and 7.1. Default 0. */
+  lfe?: number;
   /** Past `maxVoices`, the higher priority keeps its voice. Default 0. */
   priority?: number;
 }
@@ -191,6 +209,15 @@ export interface Obstacle extends Body {
   dispose(): void;
 }
 
+export type RoomOptions = Transform & RoomSettings & { shape: Shape; group?: Group };
+
+export interface Room extends Body {
+  /** Changes settings over `fade` (0.02). */
+  set(settings: RoomSettings, options?: Timing): void;
+  /** Fades its tail out over 0.005 s. */
+  dispose(): void;
+}
+
 export interface Stats {
   emitters: number;
   mixedVoices: number;
@@ -215,10 +242,17 @@ export interface BaseRenderer {
   /** In seconds: the clock of every `at`. */
   readonly currentTime: number;
   readonly sampleRate: number;
+  /** Of the mix: as many as the first `output` has, and 2 for `'mono'`. */
+  readonly channelCount: number;
   /** Seconds by which the limiter and the output delay the mix. */
   readonly latency: number;
   readonly transport: Transport;
   readonly stats: Stats;
+  /**
+   * Switches the output while playing, over `fade` (0.02).
+   * @example renderer.set({ output: 'headphones' });
+   */
+  set(settings: RendererSettings, options?: Timing): void;
   /** @example renderer.createEmitter({ shape: { type: 'sphere', radius: 2 }, position: [0, 0, -5] }); */
   createEmitter(options?: EmitterOptions): Emitter;
   /** Plays a clip from an emitter that disposes of itself afterwards. */
@@ -240,6 +274,11 @@ export interface BaseRenderer {
    * @example renderer.createObstacle({ shape: { type: 'mesh', positions, indices }, material: 'concrete' });
    */
   createObstacle(options: ObstacleOptions): Obstacle;
+  /**
+   * Has a shape ring with the sounds in and near it. It blocks nothing. It acts once `flush()` resolves, at the latest.
+   * @example renderer.createRoom({ shape: { type: 'cuboid', width: 20, height: 9, depth: 40 }, decay: 2.4 });
+   */
+  createRoom(options: RoomOptions): Room;
   /** Copies audio into the engine, converting its rate. Leave the samples unchanged until it resolves. */
   createClip(audio: ClipSource): Promise<Clip>;
   /**
@@ -255,8 +294,8 @@ export interface BaseRenderer {
 
 export interface OfflineRenderer extends BaseRenderer {
   /**
-   * Renders the next `round(seconds × sampleRate)` frames as `[left, right]`,
-   * or with `send` as `[left, right, send]`.
+   * Renders the next `round(seconds × sampleRate)` frames as `channelCount` channels, such as `[left, right]`.
+   * With `send`, the reverb send follows them.
    */
   render(seconds: number, options?: { send?: boolean }): Float32Array<ArrayBuffer>[];
 }
@@ -270,10 +309,10 @@ export interface AudioContextLike {
 }
 
 export interface Renderer extends BaseRenderer {
-  /** Output 0 is the stereo mix, and output 1 the mono reverb send. The rest are for `group.connect`. */
+  /** Output 0 is the mix, and output 1 the mono reverb send. The rest are for `group.connect`. */
   readonly node: AudioWorkletNode;
   /** Called once if the context closes or the processor fails. Without it, the error goes to the console. */
   onerror: ((error: Error) => void) | null;
-  /** Connects the stereo mix to a node of the same context, and returns that node. */
+  /** Connects the mix to a node of the same context, and returns that node. */
   connect<Destination extends object>(destination: Destination): Destination;
 }

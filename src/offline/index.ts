@@ -2,6 +2,8 @@ import { checkFlag, checkKeys, checkNumber } from '../common/check.js';
 import { Engine } from '../engine/host/engine.js';
 import { RendererBase } from '../main/base-renderer.js';
 import * as obstacleCode from '../main/obstacles/code.js';
+import * as roomCode from '../main/rooms/code.js';
+import * as surroundCode from '../main/surround-code.js';
 import { Link, shakeHands } from '../main/transport/link.js';
 import { Session } from '../main/transport/session.js';
 import type { OfflineRenderer, OfflineRendererOptions } from '../main/types.js';
@@ -24,6 +26,7 @@ export async function createOfflineRenderer(options: OfflineRendererOptions = {}
   checkKeys('options', options, [...RENDERER_KEYS, 'sampleRate']);
   const { sampleRate = 48_000 } = options;
   const config = readConfig(options, sampleRate);
+  if (config.channelCount > 2) config.surround = surroundCode.extension();
   const engine = new Engine(config);
   const link = linkTo(engine);
   return new LocalRenderer(new Session(config, link, await shakeHands(link, config), HOST), engine);
@@ -39,6 +42,7 @@ function linkTo(engine: Engine): Link {
 
 class LocalRenderer extends RendererBase implements OfflineRenderer {
   protected readonly obstacleCode = obstacleCode;
+  protected readonly roomCode = roomCode;
   private engine: Engine | null;
   private frames = 0;
   /** The engine has records for the handles up to this id. */
@@ -63,9 +67,13 @@ class LocalRenderer extends RendererBase implements OfflineRenderer {
     checkKeys('options', options, ['send']);
     const longest = Math.floor(MAX_FRAMES / this.sampleRate);
     const frames = Math.round(checkNumber('seconds', seconds, 0, longest) * this.sampleRate);
-    const channels = Array.from({ length: checkFlag('send', options.send) ? 3 : 2 }, () => new Float32Array(frames));
+    const { channelCount } = this;
+    const channels = Array.from(
+      { length: channelCount + +checkFlag('send', options.send) },
+      () => new Float32Array(frames),
+    );
     this.commit();
-    this.engine?.process([], [channels.slice(0, 2), channels.slice(2)], frames, 0);
+    this.engine?.process([], [channels.slice(0, channelCount), channels.slice(channelCount)], frames, 0);
     this.frames += frames;
     this.synchronize();
     return channels;
@@ -86,7 +94,7 @@ class LocalRenderer extends RendererBase implements OfflineRenderer {
 
   /** Sends the calls so far, and links the obstacles that they have made. */
   private commit(): void {
-    const { site } = this;
+    const site = this.obstacles;
     this.session.outbox.commit();
     while (site?.unlinked) site.unlinked = this.engine?.receive({ kind: 'link' }, 0).more === true;
   }

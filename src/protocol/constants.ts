@@ -40,3 +40,16 @@ export const WRITER_BYTES = 16;
 export const LISTENER_PLACE = 0;
 export const PROBE_PLACE = 1;
 export const LISTENER_ID = 1;
+
+export const MAX_ROOMS = 1024;
+/** So many rooms ring at once. The other reverberators let a tail fade out as it makes way. */
+export const MAX_RINGING = 6;
+export const REVERBERATORS = 8;
+/** Seconds. */
+export const SHORTEST_DECAY = 0.1;
+export const LONGEST_DECAY = 20;
+/** Seconds: the most for the mean length of a reverberator's lines, and for the delay before its tail starts. */
+export const LONGEST_LINE = 0.08;
+export const LONGEST_ONSET = 0.05;
+/** The points within a room that stand for it, when sound comes through its walls. */
+export const ROOM_POINTS = 8;

@@ -2,11 +2,15 @@
 
 export interface EngineConfig {
   sampleRate: number;
-  /** How many bodies have readings: the listener, the probe, the emitters and the obstacles. */
+  /** How many bodies have readings: the listener, the probe, the emitters, the rooms and the obstacles. */
   places: number;
   maxVoices: number;
   maxGroupOutputs: number;
-  headphones: boolean;
+  /** The first output, as its index among the choices, and the channels of every output. */
+  output: number;
+  channelCount: number;
+  /** For more than two channels: their part of the kernel. */
+  surround?: Uint8Array<ArrayBuffer>;
   leftHanded: boolean;
   limiter: boolean;
 }
@@ -38,6 +42,7 @@ export const KINDS = [
   'cue',
   'channel',
   'obstacle',
+  'room',
 ] as const;
 export type Kind = (typeof KINDS)[number];
 

@@ -50,6 +50,8 @@ export const COMMANDS = {
   /** `block` is an asset that has arrived. */
   shapeObstacle: ['block'],
   disposeObstacle: [],
+  /** To an emitter. `measures` is an asset, and the reverberators' `lines` are the same for every room. */
+  openRoom: ['measures', 'lines', 'bytesEach'],
   /** The readings of a body, voice or group are being used, and come first. */
   watch: [],
 
@@ -64,6 +66,8 @@ export const COMMANDS = {
   // To an emitter:
   setEmitter: [...SETTING_NAMES, 'pan', 'model', 'curve', 'form', ...PRIMITIVE],
   disposeEmitter: [],
+  /** To one that is a room: its decay in each band. */
+  setRoom: ['low', 'mid', 'high'],
   // To a voice. Its `source` is a clip or a sound, and its times are seconds of the clip.
   play: ['id', 'place', 'emitter', 'source', 'offset', 'duration', 'loop', 'loopStart', 'loopEnd', 'gain', 'rate'],
   /** Records the node's input of that index round and round `source`, and plays that. */
@@ -77,6 +81,8 @@ export const COMMANDS = {
   setGroup: ['gain', 'lowpass'],
   pauseGroup: [],
   resumeGroup: [],
+  // To the renderer, which needs no target:
+  setOutput: ['output'],
   // To an obstacle: its transmission in each band.
   setObstacle: ['low', 'mid', 'high'],
   // To a scatter. `grains` is an asset with room for `count` of them, and intervals are in frames.

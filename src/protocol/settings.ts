@@ -17,15 +17,31 @@ export const SETTINGS = {
   occlusion: { initial: 0, least: 0, most: 1 },
   shadow: { initial: 1, least: 0, most: 1 },
   send: { initial: 0, least: 0, most: MAX_GAIN },
+  reverb: { initial: 1, least: 0, most: MAX_GAIN },
+  lfe: { initial: 0, least: 0, most: MAX_GAIN },
   priority: { initial: 0, least: -1e15, most: 1e15 },
 } as const;
 
 export type Setting = keyof typeof SETTINGS;
 export const SETTING_NAMES = /* @__PURE__ */ Object.keys(SETTINGS) as readonly Setting[];
 
+/** Each output, and the channels that it needs. */
+export const OUTPUTS = {
+  stereo: 2,
+  headphones: 2,
+  mono: 2,
+  quad: 4,
+  '5.1': 6,
+  '7.1': 8,
+  ambisonic1: 4,
+  ambisonic2: 9,
+  ambisonic3: 16,
+} as const;
+
 /** A choice travels as its index in its list. */
 export const CHOICES = {
   model: ['inverse', 'linear', 'exponential', 'tapered', 'curve'],
+  output: /* @__PURE__ */ Object.keys(OUTPUTS) as readonly (keyof typeof OUTPUTS)[],
   order: ['shuffle', 'random', 'sequence'],
   state: ['scheduled', 'playing', 'paused', 'ended'],
 } as const;

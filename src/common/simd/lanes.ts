@@ -150,3 +150,13 @@ export function squaredNorm(a: v128): f32 {
   const squares = square(a);
   return first(squares) + f32x4.extract_lane(squares, 1) + f32x4.extract_lane(squares, 2);
 }
+
+export function largest(a: v128): f32 {
+  const pairs = most(a, v128.shuffle<f32>(a, a, 2, 3, 0, 1));
+  return max(first(pairs), f32x4.extract_lane(pairs, 1));
+}
+
+export function total(a: v128): f32 {
+  const pairs = add(a, v128.shuffle<f32>(a, a, 2, 3, 0, 1));
+  return first(pairs) + f32x4.extract_lane(pairs, 1);
+}

@@ -2,21 +2,34 @@ import { add, all, mulAdd } from '../../common/simd/lanes';
 import { addressOf } from '../../common/simd/record';
 import { FEED_FRAMES } from '../../protocol/constants';
 import type { List } from '../records/list';
-import { config } from '../records/state';
 
 /** The bytes of one signal. */
 export const FEED: usize = 4 * FEED_FRAMES;
 
-// A bus's feeds, as offsets.
+// A bus's feeds come in banks of four, and only the banks that are in use cost anything.
+export const BANK: usize = 4 * FEED;
+export const STEREO = 0;
+/** With headphones, into the shelves of the head's shadow and of the cue for behind. */
+export const SHELVES = 1;
+/** Two banks: into each of the rooms' reverberators. */
+export const REVERBS = 2;
+/** The rest are for more than two channels. This one holds the sound as it would be in stereo, for meters only. */
+export const METERED = 4;
+/** Two banks, into decorrelators: for each layout of speakers, and for each ambisonic order. */
+export const DIFFUSE = 5;
+/** Four banks: straight into each channel. */
+export const CHANNELS = 7;
+export const BANKS = 11;
+
+// The feeds of the first two banks, as offsets.
 export const LEFT: usize = 0;
 export const RIGHT: usize = FEED;
 /** Into the decorrelator. */
 export const WIDE: usize = 2 * FEED;
 export const SEND: usize = 3 * FEED;
-/** With headphones, into the shelves of the head's shadow and of the cue for behind: left, then right. */
+/** Each is left, then right. */
 export const SHADOW: usize = 4 * FEED;
 export const REAR: usize = 6 * FEED;
-export const MOST_FEEDS = 8;
 
 /** Added to what enters a recursion, which then never decays into denormals. */
 export const ANTI_DENORMAL: f32 = 1e-24;
@@ -60,24 +73,24 @@ export class Ramp {
 /** What channels and other buses are mixed into. Its feeds follow it in memory. */
 @unmanaged
 export class Bus {
-  /** Whether the feeds hold this block's sound. If not, they hold nothing of use. */
-  fed: bool;
+  /** A bit for each bank that holds this block's sound. The others hold nothing of use. */
+  fed: i32;
   channels: Inline<List, 1>;
 
   /** @inline */
-  get feeds(): usize {
-    return addressOf(this) + offsetof<Bus>();
+  bank(index: i32): usize {
+    return addressOf(this) + offsetof<Bus>() + BANK * index;
   }
 
-  /** Returns the feeds, ready to be added to. */
-  open(): usize {
-    if (!this.fed) memory.fill(this.feeds, 0, FEED * config.feeds);
-    this.fed = true;
-    return this.feeds;
+  /** Returns a bank, ready to be added to. */
+  open(index: i32): usize {
+    if (!(this.fed & (1 << index))) memory.fill(this.bank(index), 0, BANK);
+    this.fed |= 1 << index;
+    return this.bank(index);
   }
 }
 
-export const BUS_BYTES: usize = offsetof<Bus>() + FEED * MOST_FEEDS;
+export const BUS_BYTES: usize = offsetof<Bus>() + BANK * BANKS;
 
 const FOUR: usize = memory.data<f32>([4]);
 
@@ -94,4 +107,8 @@ export function agesFrom(age: f32): v128 {
 /** @inline */
 export function addTo(at: usize, value: v128): void {
   v128.store(at, add(v128.load(at), value));
+}
+
+export function addFeeds(to: usize, from: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) addTo(to + at, v128.load(from + at));
 }

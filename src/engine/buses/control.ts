@@ -6,7 +6,7 @@ import type { SetGroupCommand } from '../../protocol/kernel.generated';
 import type { Channel } from '../mixing/channel';
 import { letRing } from '../mixing/channels';
 import { after } from '../records/list';
-import { config, given, time } from '../records/state';
+import { given, time } from '../records/state';
 import { setAlarm } from '../time/schedule';
 import { stepDucks } from './duck';
 import { depthOf, filters, withFilter } from './filter';
@@ -47,9 +47,8 @@ export function aimGroup(group: Group): void {
     const filter = -i32(anew || group.filterSteps);
     const reached = ramp.at(f32(now - group.aimedAt));
     ramp.start = pick(i32x4(gain, gain, filter, filter), settingsAt(group, now), reached);
-    if (group.filterSteps && group.filtering) {
-      group.filter.retune(reached, ramp.start);
-      if (config.feeds > 4) group.shelvesFilter.retune(reached, ramp.start);
+    for (let banks = group.filterSteps ? group.filtering : 0; banks !== 0; banks &= banks - 1) {
+      group.filterOf(ctz(banks)).retune(reached, ramp.start);
     }
     ramp.aim(settingsAt(group, end), all(f32(1 / (end - now))));
     group.aimedAt = now;
@@ -89,7 +88,9 @@ export function startCellOfGroups(): void {
     group.meter.cellPeak = 0;
     if (startsPeriod) group.meter.startPeriod();
     aimGroup(group);
-    if (!filters(group.ramp) || !(group.filter.ringing || group.shelvesFilter.ringing)) group.filtering = false;
+    for (let banks = group.filtering; banks !== 0; banks &= banks - 1) {
+      if (!filters(group.ramp) || !group.filterOf(ctz(banks)).ringing) group.filtering ^= banks & -banks;
+    }
   }
   updateReach();
 }

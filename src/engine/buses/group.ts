@@ -22,10 +22,10 @@ export class Group extends Subject {
   /** The group output that it goes to, or −1 for its parent. */
   output: i32;
   pausedItself: bool;
-  /** Whether its filter has been running, and so has a state. */
-  filtering: bool;
-  /** Whether its last frame was sound that went past the filter. */
-  bypassed: bool;
+  /** A bit for each bank whose filter has been running, and so has a state. */
+  filtering: i32;
+  /** A bit for each bank whose last frame was sound that went past the filter. */
+  bypassed: i32;
   /** Whether its gain has stepped on this frame, and its filter. */
   gainSteps: bool;
   filterSteps: bool;
@@ -45,8 +45,13 @@ export class Group extends Subject {
   ducks: Inline<List, 1>;
   membersClock: Inline<Clock, 3>;
   meter: Inline<Meter, 3>;
-  filter: Inline<Filter, 4>;
-  shelvesFilter: Inline<Filter, 4>;
+  /** The first of one for each bank. */
+  filters: Inline<Filter, 44>;
+
+  /** @inline */
+  filterOf(bank: i32): Filter {
+    return within<Filter>(addressOf(this.filters), bank * offsetof<Filter>());
+  }
 
   /** @inline */
   get bus(): Bus {

@@ -1,4 +1,4 @@
-import { add, all, first, most, mulAdd, only, square } from '../../common/simd/lanes';
+import { add, all, largest, most, mulAdd, only, square, total } from '../../common/simd/lanes';
 import { CELL } from '../../protocol/constants';
 import { framesIn } from '../records/state';
 import { LEFT, RIGHT, WIDE } from './bus';
@@ -14,16 +14,6 @@ export function countCell(): bool {
   cellsPerPeriod = max(1, i32(nearest(framesIn(PERIOD) / CELL)));
   cells = (cells + 1) % cellsPerPeriod;
   return cells === 0;
-}
-
-function largest(a: v128): f32 {
-  const pairs = most(a, v128.shuffle<f32>(a, a, 2, 3, 0, 1));
-  return max(first(pairs), f32x4.extract_lane(pairs, 1));
-}
-
-function total(a: v128): f32 {
-  const pairs = add(a, v128.shuffle<f32>(a, a, 2, 3, 0, 1));
-  return first(pairs) + f32x4.extract_lane(pairs, 1);
 }
 
 /** A bus's level. Its numbers are powers, in which each ear counts the wide feed too. */

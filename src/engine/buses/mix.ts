@@ -1,8 +1,8 @@
 // The audio-rate work for a group, once its channels and children are in its bus.
 
 import { add, all, clamp, mul, mulAdd } from '../../common/simd/lanes';
-import { config, time } from '../records/state';
-import { addTo, agesFrom, type Bus, FEED, four, SEND, SHADOW } from './bus';
+import { time } from '../records/state';
+import { addFeeds, agesFrom, BANK, type Bus, FEED, four, METERED, REVERBS, SEND, STEREO } from './bus';
 import { filters } from './filter';
 import type { Group } from './group';
 
@@ -13,63 +13,57 @@ const DUCK = 1;
 /** Keeps the mix finite whatever the gains multiply to. */
 const MAX_SAMPLE: f32 = 1e30;
 
-/** Multiplies feeds by a group's gain and ducks. */
-function applyGain(group: Group, feeds: usize, frames: i32): void {
+/** Multiplies a bank by a group's gain and ducks. */
+function applyGain(group: Group, bank: usize, frames: i32): void {
   const ramp = group.ramp;
   if ((i32x4.bitmask(v128.and(f32x4.eq(ramp.start, all(1)), f32x4.eq(ramp.end, all(1)))) & 3) === 3) return;
   const step = four();
   const high = all(MAX_SAMPLE);
   const low = all(-MAX_SAMPLE);
-  const end = feeds + FEED * config.feeds;
   let ages = agesFrom(f32(time.now - group.aimedAt));
-  for (let at = feeds; at < feeds + 4 * frames; at += 16) {
+  for (let at = bank; at < bank + 4 * frames; at += 16) {
     const own = mulAdd(ramp.slopeOf(GAIN), ages, ramp.startOf(GAIN));
     const gain = mul(own, mulAdd(ramp.slopeOf(DUCK), ages, ramp.startOf(DUCK)));
-    for (let feed = at; feed < end; feed += FEED) v128.store(feed, clamp(mul(v128.load(feed), gain), low, high));
+    for (let feed = at; feed < bank + BANK; feed += FEED)
+      v128.store(feed, clamp(mul(v128.load(feed), gain), low, high));
     ages = add(ages, step);
   }
 }
 
-function addFeeds(to: usize, from: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16) addTo(to + at, v128.load(from + at));
+function pour(to: Bus, index: i32, bank: usize): void {
+  if (to.fed & (1 << index)) addFeeds(to.bank(index), bank, BANK);
+  else memory.copy(to.bank(index), bank, BANK);
+  to.fed |= 1 << index;
 }
 
-function pour(to: Bus, from: usize): void {
-  if (to.fed) addFeeds(to.feeds, from, FEED * config.feeds);
-  else memory.copy(to.feeds, from, FEED * config.feeds);
-  to.fed = true;
-}
-
-function applyFilter(group: Group, frames: i32): void {
-  const feeds = group.bus.open();
-  const age = f32(time.now - group.aimedAt);
-  const shelves = config.feeds > 4;
-  if (!group.filtering) {
-    group.filter.prime(feeds, group.bypassed);
-    if (shelves) group.shelvesFilter.prime(feeds + SHADOW, group.bypassed);
-  }
-  group.filtering = true;
-  group.filter.run(feeds, group.ramp, age, frames);
-  if (shelves) group.shelvesFilter.run(feeds + SHADOW, group.ramp, age, frames);
+function applyFilter(group: Group, index: i32, frames: i32): void {
+  const bank = group.bus.open(index);
+  const filter = group.filterOf(index);
+  if (!(group.filtering & (1 << index))) filter.prime(bank, (group.bypassed & (1 << index)) !== 0);
+  group.filtering |= 1 << index;
+  filter.run(bank, group.ramp, f32(time.now - group.aimedAt), frames);
 }
 
 /** Filters, scales and meters a group's bus, and adds it to its parent's, or to `output` if it has one. */
 export function finishGroup(group: Group, output: Bus | null, frames: i32): void {
   const bus = group.bus;
+  const parent = changetype<Group>(group.parent);
   const filtered = filters(group.ramp);
-  if (filtered && (bus.fed || group.filtering)) applyFilter(group, frames);
-  group.bypassed = bus.fed && !filtered;
-  if (!bus.fed) return;
-  bus.fed = false;
-  applyGain(group, bus.feeds, frames);
-  group.meter.measure(bus.feeds, frames);
-  let parent = changetype<Group>(group.parent);
-  if (!output) {
-    pour(parent.bus, bus.feeds);
-    return;
+  for (let banks = bus.fed | (filtered ? group.filtering : 0); banks !== 0; banks &= banks - 1) {
+    const index = ctz(banks);
+    const bank = bus.bank(index);
+    if (filtered) applyFilter(group, index, frames);
+    applyGain(group, bank, frames);
+    if (index === STEREO || index === METERED) group.meter.measure(bank, frames);
+    // Rooms and the reverb send are fed the usual way, and the sliders above still count.
+    if (!output || (index >= REVERBS && index < METERED)) {
+      pour(parent.bus, index, bank);
+      continue;
+    }
+    if (index === STEREO) addFeeds(parent.bus.open(STEREO) + SEND, bank + SEND, FEED);
+    for (let above = parent; above.parent; above = changetype<Group>(above.parent)) applyGain(above, bank, frames);
+    pour(output, index, bank);
   }
-  // The reverb send goes its usual way, and the sliders above still count.
-  addFeeds(parent.bus.open() + SEND, bus.feeds + SEND, FEED);
-  for (; parent.parent; parent = changetype<Group>(parent.parent)) applyGain(parent, bus.feeds, frames);
-  pour(output, bus.feeds);
+  group.bypassed = filtered ? 0 : bus.fed;
+  bus.fed = 0;
 }

@@ -4,11 +4,10 @@ import { addressOf, recordAt, within } from '../../common/simd/record';
 import * as protocol from '../../protocol/kernel.generated';
 import { aimGroup } from '../buses/control';
 import { createDuck, type Duck, removeDuck } from '../buses/duck';
-import { type Group, groupAt, openGroup, releaseGroup } from '../buses/group';
+import { type Group, groupAt, openGroup, releaseGroup, root } from '../buses/group';
 import { findFeatures, openBare, resetSettings, takeShape } from '../emitters/changes';
 import { type Emitter, emitters } from '../emitters/emitter';
-import { channelBytes } from '../mixing/channel';
-import { spareChannels } from '../mixing/channels';
+import { supplyChannels } from '../mixing/channels';
 import type { Clip } from '../mixing/playhead';
 import { awaitingTracks, type Body } from '../motion/body';
 import { beginChange, joinAnimation } from '../motion/course';
@@ -18,6 +17,7 @@ import { checkSpan } from '../records/arena';
 import { type Asset, createAsset, noteUpload, release } from '../records/asset';
 import { after } from '../records/list';
 import { config, given } from '../records/state';
+import { openRoom } from '../rooms/control';
 import { CUE_BYTES, spareCues, type Timeline } from '../time/schedule';
 import type { Subject } from '../time/subject';
 import { openVoice, takeOptions } from '../voices/playback';
@@ -93,10 +93,11 @@ function route(op: i32, command: protocol.Command): Timeline | null {
   if (op === protocol.SCATTER) return openScatter(changetype<protocol.ScatterCommand>(command));
   if (op === protocol.STOP_SCATTER)
     return recordAt<Scatter>(command.target).emitter ? recordAt<Scatter>(command.target) : null;
+  if (op === protocol.SET_OUTPUT) return root;
   const subject = recordAt<Subject>(command.target);
   if (subject.id === 0) return null;
   if (op === protocol.SET_OBSTACLE) return changetype<ObstacleBody>(subject).changes;
-  return op === protocol.SET_EMITTER || op === protocol.DISPOSE_EMITTER
+  return op === protocol.SET_EMITTER || op === protocol.SET_ROOM || op === protocol.DISPOSE_EMITTER
     ? changetype<Emitter>(subject).changes
     : subject;
 }
@@ -119,7 +120,7 @@ function dispatch(command: protocol.Command): void {
       spareCues.supply(target, i32(changetype<protocol.SupplyCuesCommand>(command).count), CUE_BYTES);
       break;
     case protocol.SUPPLY_CHANNELS:
-      spareChannels.supply(target, i32(changetype<protocol.SupplyChannelsCommand>(command).count), channelBytes());
+      supplyChannels(target, i32(changetype<protocol.SupplyChannelsCommand>(command).count));
       break;
     case protocol.CREATE_ASSET:
       createData(changetype<protocol.CreateAssetCommand>(command));
@@ -168,6 +169,9 @@ function dispatch(command: protocol.Command): void {
       break;
     case protocol.DISPOSE_OBSTACLE:
       disposeObstacle(changetype<ObstacleBody>(target));
+      break;
+    case protocol.OPEN_ROOM:
+      openRoom(changetype<protocol.OpenRoomCommand>(command));
       break;
     case protocol.WATCH:
       changetype<Subject>(target).watch();

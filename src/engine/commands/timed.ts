@@ -13,22 +13,28 @@ import {
   SEEK,
   SET_EMITTER,
   SET_GROUP,
+  SET_OUTPUT,
+  SET_ROOM,
   SET_VOICE,
   type SeekCommand,
   type SetEmitterCommand,
   type SetGroupCommand,
   type SetObstacleCommand,
+  type SetOutputCommand,
+  type SetRoomCommand,
   type SetVoiceCommand,
 } from '../../protocol/kernel.generated';
 import { aimGroup, hurryTails, setGroup, updateReach } from '../buses/control';
 import { type Group, pauseGroup } from '../buses/group';
 import { applySettings, releaseEmitter } from '../emitters/changes';
-import { type Emitter, emitters } from '../emitters/emitter';
+import { type Emitter, emitters, IS_ROOM } from '../emitters/emitter';
 import type { Body } from '../motion/body';
 import { beginChange, dropAfter, steer } from '../motion/course';
 import { type ObstacleBody, setMaterial } from '../obstacles/body';
 import { after } from '../records/list';
 import { config, count, time } from '../records/state';
+import { closeRoom } from '../rooms/control';
+import { setDecay } from '../rooms/room';
 import {
   type Cue,
   clear,
@@ -59,6 +65,7 @@ import { jump, leaveMix, makeStale, touch, touchAll } from '../voices/presence';
 import { queueStrike, type Scatter, stopScatter } from '../voices/scatter';
 import type { Voice } from '../voices/voice';
 import { replan } from './bodies';
+import { switchOutput } from './output';
 
 function commandEmitter(emitter: Emitter, command: Command): void {
   if (command.op === SET_EMITTER) {
@@ -68,6 +75,11 @@ function commandEmitter(emitter: Emitter, command: Command): void {
     startOverdue(emitter);
     return;
   }
+  if (command.op === SET_ROOM) {
+    setDecay(emitter, changetype<SetRoomCommand>(command));
+    return;
+  }
+  if (emitter.features & IS_ROOM) closeRoom(emitter);
   emitter.vacate();
   // A one-shot's handle has no hold on it, so this one keeps it for now.
   if (!emitter.movable) emitter.users++;
@@ -109,7 +121,9 @@ function fadeOutPaused(fade: f64): void {
 }
 
 function commandGroup(group: Group, command: Command): void {
-  if (command.op === SET_GROUP) {
+  if (command.op === SET_OUTPUT) {
+    switchOutput(i32(changetype<SetOutputCommand>(command).output), command.fade);
+  } else if (command.op === SET_GROUP) {
     setGroup(group, changetype<SetGroupCommand>(command));
     aimGroup(group);
     if (updateReach()) touchAll(0);

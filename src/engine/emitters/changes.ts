@@ -28,6 +28,7 @@ import {
   HAS_SIZE,
   IS_DIRECT,
   IS_GRAIN,
+  IS_ROOM,
   MODEL,
   NEEDS_CLOUD,
   NEEDS_CONE,
@@ -51,11 +52,14 @@ export function openBare(emitter: Emitter, group: Group, id: f64, place: f64, se
   group.users++;
 }
 
+export function setAtOnce(emitter: Emitter, index: i32, value: f64): void {
+  emitter.fadeOf(index).jump(value);
+  keep(emitter, index, value);
+}
+
 export function resetSettings(emitter: Emitter): void {
   for (let index = 0; index <= PAN; index++) {
-    const value = index < SETTING_COUNT ? load<f64>(INITIAL_SETTINGS + 8 * index) : 0;
-    emitter.fadeOf(index).jump(value);
-    keep(emitter, index, value);
+    setAtOnce(emitter, index, index < SETTING_COUNT ? load<f64>(INITIAL_SETTINGS + 8 * index) : 0);
   }
   if (emitter.place < 0) emitter.features = IS_DIRECT;
 }
@@ -68,6 +72,7 @@ export function releaseEmitter(emitter: Emitter): void {
   emitter.surveying.leave();
   emitter.awaitingForm.leave();
   emitter.sibling.leave();
+  emitter.shares.turn.leave();
   release(emitter.form);
   release(emitter.nextForm);
   release(emitter.curve);
@@ -112,7 +117,7 @@ function isOn(emitter: Emitter, index: i32, off: f32 = 0): bool {
 }
 
 export function findFeatures(emitter: Emitter): void {
-  let features = emitter.features & IS_DIRECT;
+  let features = emitter.features & (IS_DIRECT | IS_ROOM);
   if (emitter.setting(MODEL) !== f32(MODEL_INVERSE)) features |= NEEDS_MODEL;
   if (isOn(emitter, CONE_INNER_ANGLE, 360)) features |= NEEDS_CONE;
   if (isOn(emitter, AIR_ABSORPTION) || isOn(emitter, OCCLUSION)) features |= NEEDS_MUFFLING;

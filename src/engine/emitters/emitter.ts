@@ -11,6 +11,7 @@ import { aligned } from '../records/arena';
 import type { Asset } from '../records/asset';
 import type { Link, List } from '../records/list';
 import { fetchLines } from '../records/read-ahead';
+import type { Shares } from '../rooms/records';
 import type { Fade } from '../time/fade';
 import type { Timeline } from '../time/schedule';
 import type { HeldWidth, Sighting } from './memory';
@@ -32,6 +33,8 @@ export const NEEDS_DOPPLER = 64;
 export const IS_DIRECT = 128;
 /** One sounding of a scatter: a point that has its source's pose and settings. */
 export const IS_GRAIN = 256;
+/** Its sound is a reverberation, and a `Room` follows its fades in memory. */
+export const IS_ROOM = 512;
 
 @unmanaged
 class Settings {}
@@ -111,6 +114,7 @@ export class Emitter extends Body {
   spot: Inline<Vector, 2>;
   storage: Asset | null;
   shadow: Inline<Shadow, 23>;
+  shares: Inline<Shares, 7>;
 
   /** @inline */
   setting(index: i32): f32 {

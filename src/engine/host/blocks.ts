@@ -19,6 +19,10 @@ function copyOut(from: Float32Array, to: Float32Array, at: number, frames: numbe
   else for (let i = 0; i < frames; i++) to[at + i] = from[i];
 }
 
+function copyMix({ channels, config }: Kernel, mix: number, to: Ports[number], at: number, frames: number): void {
+  for (let i = 0; i < to.length; i++) copyOut(channels[1 + mix * config.channelCount + i], to[i], at, frames);
+}
+
 function captureInputs({ call, staging }: Kernel, inputs: Ports, at: number, frames: number): void {
   for (let left = call.inputCount(); left > 0; left--) {
     const input = inputs[call.nextInput()];
@@ -38,14 +42,10 @@ export function renderBlock(kernel: Kernel, inputs: Ports, outputs: Ports, lengt
     const frames = Math.min(CELL, length - at);
     captureInputs(kernel, inputs, at, frames);
     call.render(frames);
-    copyOut(channels[0], outputs[0][0], at, frames);
-    copyOut(channels[1], outputs[0][1], at, frames);
-    if (outputs.length > 1 && outputs[1].length > 0) copyOut(channels[2], outputs[1][0], at, frames);
+    copyMix(kernel, 0, outputs[0], at, frames);
+    if (outputs.length > 1 && outputs[1].length > 0) copyOut(channels[0], outputs[1][0], at, frames);
     for (let output = 0, bits = call.connectedOutputs(); bits !== 0; output++, bits >>= 1) {
-      const sides = outputs[FIRST_GROUP_OUTPUT + output];
-      for (let side = 0; bits & 1 && side < sides.length; side++) {
-        copyOut(channels[3 + 2 * output + side], sides[side], at, frames);
-      }
+      if (bits & 1) copyMix(kernel, 1 + output, outputs[FIRST_GROUP_OUTPUT + output], at, frames);
     }
   }
 }

@@ -72,9 +72,9 @@ export class Kernel {
   gauge!: Float64Array;
   /** A cell of an input's left and right. */
   staging!: Float32Array[];
-  /** A cell of left, right and send, and then of the left and right of each group output. */
+  /** A cell of the send, of each channel of the mix, and then of those of each group output. */
   channels!: Float32Array[];
-  private readonly config: EngineConfig;
+  readonly config: EngineConfig;
 
   constructor(config: EngineConfig) {
     shared ??= {
@@ -83,11 +83,20 @@ export class Kernel {
       prototype: makePrototype(),
     };
     const call = new WebAssembly.Instance(shared.module).exports as unknown as Exports;
-    const { sampleRate, places, maxVoices, maxGroupOutputs, headphones, leftHanded, limiter } = config;
-    const heapStart = call.configure(sampleRate, places, maxVoices, maxGroupOutputs, headphones, leftHanded, limiter);
+    this.call = call;
+    if (config.surround) this.extend(config.surround);
+    const heapStart = call.configure(
+      config.sampleRate,
+      config.places,
+      config.maxVoices,
+      config.maxGroupOutputs,
+      config.output,
+      config.channelCount,
+      config.leftHanded,
+      config.limiter,
+    );
     const sizeOf = (kind: Kind): number => (kind === 'channel' ? call.channelBytes() : call[`${kind}Bytes`].value);
     const sizes = Object.fromEntries(KINDS.map((kind) => [kind, sizeOf(kind)])) as MemoryLayout['sizes'];
-    this.call = call;
     this.config = config;
     this.layout = { heapStart, listener: call.listenerAddress.value, sizes };
     this.inbox = call.inbox.value;
@@ -125,6 +134,6 @@ export class Kernel {
     this.bodyReading = new Float64Array(buffer, call.bodyReadingAddress.value, BODY_READING);
     this.gauge = new Float64Array(buffer, call.gaugeAddress.value, RECORDS.gauge.length);
     this.staging = feeds(call.staging.value, 2);
-    this.channels = feeds(call.channels.value, 3 + 2 * this.config.maxGroupOutputs);
+    this.channels = feeds(call.channels.value, 1 + this.config.channelCount * (1 + this.config.maxGroupOutputs));
   }
 }

@@ -1,44 +1,19 @@
 import { all, mul, squaredNorm, sub } from '../../common/simd/lanes';
-import { addressOf, within } from '../../common/simd/record';
 import type { Ramp } from '../buses/bus';
 import type { Group } from '../buses/group';
 import type { Placement } from '../outputs/placement';
-import { aligned } from '../records/arena';
 import { Node } from '../records/heap';
 import type { Link } from '../records/list';
-import { config } from '../records/state';
 import { bandFor, MAX_RATE } from './bands';
 import { GRID, onGrid, type Playhead } from './playhead';
+import type { Strip } from './strip';
 
-/** One mono signal of a channel: the mid, or a stereo source's side. The far ear's history follows it in memory. */
+/** What few channels use. It lies apart, so that what all use lies close together. Its strips' histories follow it. */
 @unmanaged
-export class Strip {
-  /** The channel's. */
-  age: f32;
-  /** Whether the signal last went past the filters, whose states are then stale. */
-  bypassed: bool;
-  /** Whether the history has kept up with the signal. */
-  sounding: bool;
-  gains: Inline<Ramp, 3>;
-  /** As in a `Placement`. */
-  tone: Inline<Ramp, 3>;
-  shelves: Inline<Ramp, 3>;
-  cuts: Inline<Ramp, 3>;
-  /** The states of four low-pass filters for the air, and two for occlusion. */
-  air: v128;
-  wall: v128;
-  /** The states of the two shelves that make those cuts. */
-  shelving: v128;
-
-  /** @inline */
-  get history(): usize {
-    return addressOf(this) + offsetof<Strip>();
-  }
-}
-
-/** @inline */
-function stripBytes(): usize {
-  return offsetof<Strip>() + 4 * config.earHistory;
+export class Annex {
+  side: Inline<Strip, 16>;
+  /** The placement that the channel is crossing over from. */
+  ghost: Inline<Placement, 7>;
 }
 
 /** @inline */
@@ -55,8 +30,7 @@ export class Channel extends Node {
   group: Group;
   /** While it fades out: where its voice keeps hold of it, if that has not ended. */
   keeper: usize;
-  /** The placement that it is crossing over from. */
-  ghost: Inline<Placement, 6>;
+  annex: Annex;
   /** Frames of the samples to each of the engine's. */
   rate: f64;
   rateSlope: f64;
@@ -83,10 +57,11 @@ export class Channel extends Node {
   toned: bool;
   /** Whether it has run out, and only the far ear has yet to hear the end. */
   muted: bool;
+  mid: Inline<Strip, 16>;
 
   /** @inline */
   strip(plane: i32): Strip {
-    return within<Strip>(addressOf(this) + offsetof<Channel>(), plane * stripBytes());
+    return plane === 0 ? this.mid : this.annex.side;
   }
 
   /** Frames of the samples that it has covered since the ramps started. @inline */
@@ -111,6 +86,7 @@ export class Channel extends Node {
     for (let plane = 0; plane < i32(this.planes); plane++) {
       const strip = this.strip(plane);
       settle(strip.gains, age, arrived);
+      for (let banks = strip.routed; banks !== 0; banks &= banks - 1) settle(strip.routeTo(ctz(banks)), age, arrived);
       if (!this.toned) continue;
       settle(strip.tone, age, arrived);
       settle(strip.shelves, age, arrived);
@@ -151,7 +127,7 @@ export class Channel extends Node {
     this.cursor = playhead.samples + 4 * first;
     this.straight =
       this.rate === 1 && this.rateEnd === 1 && playhead.position === first && playhead.holds(first, frames);
-    const mid = this.strip(0);
+    const mid = this.mid;
     this.toned =
       v128.any_true(v128.or(placement.tone, placement.cuts)) ||
       (this.toned && v128.any_true(v128.or(mid.tone.start, mid.cuts.start)));
@@ -179,6 +155,10 @@ export class Channel extends Node {
       strip.tone.aim(strip.tone.start, pace);
       strip.shelves.aim(strip.shelves.start, pace);
       strip.cuts.aim(strip.cuts.start, pace);
+      for (let banks = strip.routed; banks !== 0; banks &= banks - 1) {
+        const route = strip.routeTo(ctz(banks));
+        route.aim(mul(route.start, all(share)), pace);
+      }
     }
   }
 
@@ -186,12 +166,19 @@ export class Channel extends Node {
   keepGhost(): bool {
     this.rebase();
     if (this.gainStart < 1e-12) return false;
-    const mid = this.strip(0);
-    this.ghost.gains = f32x4.div(mid.gains.start, all(this.gainStart));
-    this.ghost.image = f32x4.div(this.strip(1).gains.start, all(this.gainStart));
-    this.ghost.tone = mid.tone.start;
-    this.ghost.shelves = mid.shelves.start;
-    this.ghost.cuts = mid.cuts.start;
+    const ghost = this.annex.ghost;
+    const gain = all(this.gainStart);
+    ghost.gains = f32x4.div(this.mid.gains.start, gain);
+    ghost.image = f32x4.div(this.annex.side.gains.start, gain);
+    ghost.tone = this.mid.tone.start;
+    ghost.shelves = this.mid.shelves.start;
+    ghost.cuts = this.mid.cuts.start;
+    for (let plane = 0; plane < i32(this.planes); plane++) {
+      for (let banks = this.strip(plane).routed; banks !== 0; banks &= banks - 1) {
+        const route = this.strip(plane).routeTo(ctz(banks));
+        route.ghost = f32x4.div(route.start, gain);
+      }
+    }
     return true;
   }
 
@@ -200,8 +187,4 @@ export class Channel extends Node {
     const stepped = rate * this.playhead.step;
     return stepped === 1 ? 1 : min(max(onGrid(stepped), 1 / GRID), MAX_RATE);
   }
-}
-
-export function channelBytes(): usize {
-  return aligned(offsetof<Channel>() + 2 * stripBytes());
 }

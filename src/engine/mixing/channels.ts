@@ -1,29 +1,54 @@
 // Channels come from a pool, and go back to it when they have faded out.
 
-import { addressOf, copyRecord, fixed } from '../../common/simd/record';
+import { addressOf, blank, copyRecord, fixed, within } from '../../common/simd/record';
+import { OUTPUT_HEADPHONES } from '../../protocol/kernel.generated';
 import { type Group, releaseGroup } from '../buses/group';
+import { aligned } from '../records/arena';
 import { release } from '../records/asset';
 import type { Spares } from '../records/block';
 import type { Heap } from '../records/heap';
-import { time } from '../records/state';
-import { type Channel, channelBytes } from './channel';
+import { output, time } from '../records/state';
+import type { Annex, Channel } from './channel';
 import type { Playhead } from './playhead';
+import { historyBytes } from './strip';
 
 /** Frames; past it a float cannot count a ramp's age. */
 const LONGEST_TAIL: f64 = 16777216;
 
-export const spareChannels: Spares = fixed<Spares>();
+const spareChannels: Spares = fixed<Spares>();
 /** The channels that are fading out, by the count of rendered frames at which they end. */
 const tails: Heap = fixed<Heap>();
 
+const CHANNEL_BYTES: usize = aligned(offsetof<Channel>());
+
+/** With its annex. */
+export function channelBytes(): usize {
+  return CHANNEL_BYTES + aligned(offsetof<Annex>() + 2 * historyBytes());
+}
+
+export function supplyChannels(address: usize, count: i32): void {
+  spareChannels.supply(address, count, CHANNEL_BYTES);
+  for (let index = 0; index < count; index++) {
+    const annex = within<Annex>(address + count * CHANNEL_BYTES, index * (channelBytes() - CHANNEL_BYTES));
+    within<Channel>(address, index * CHANNEL_BYTES).annex = annex;
+  }
+}
+
 /** Returns none if all are in use by voices. */
-export function openChannel(group: Group, playhead: Playhead): Channel | null {
+export function openChannel(group: Group, playhead: Playhead, cutsIn: bool): Channel | null {
   if (!spareChannels.top && tails.top) closeChannel(changetype<Channel>(tails.top));
   if (!spareChannels.top) return null;
   const channel = spareChannels.take<Channel>();
-  memory.fill(addressOf(channel), 0, channelBytes());
+  const annex = channel.annex;
+  blank(channel).annex = annex;
   copyRecord(channel.playhead, playhead);
   channel.planes = u8(playhead.clip.planes);
+  for (let plane = 0; plane < playhead.clip.planes; plane++) {
+    const strip = blank(channel.strip(plane));
+    strip.history = addressOf(annex) + offsetof<Annex>() + plane * historyBytes();
+    strip.cutsIn = cutsIn;
+    strip.hasEars = output.choice === OUTPUT_HEADPHONES;
+  }
   channel.group = group;
   playhead.clip.holds++;
   group.users++;

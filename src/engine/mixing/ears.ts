@@ -3,7 +3,7 @@
 import { add, all, first, most, mul, mulAdd, sub } from '../../common/simd/lanes';
 import { addTo, agesFrom, FEED, four, REAR, SHADOW } from '../buses/bus';
 import { config } from '../records/state';
-import type { Strip } from './channel';
+import type { Strip } from './strip';
 
 /** Frames; a power of two that holds the far ear's delay at the highest sample rate. */
 const MAX_HISTORY = 512;
@@ -109,7 +109,9 @@ export function panToEars(strip: Strip, signal: usize, frames: i32, feeds: usize
   const history = config.earHistory;
   assert(history <= MAX_HISTORY);
   if (strip.sounding) copy(present - 4 * history, strip.history, history);
-  else memory.fill(present - 4 * history, 0, 4 * history);
+  // Or the far ear would step from silence to the signal, part of the way into its fade.
+  const before = strip.cutsIn ? v128.load32_splat(signal) : all(0);
+  for (let at = present - 4 * history; !strip.sounding && at < present; at += 16) v128.store(at, before);
   strip.sounding = true;
   copy(present, signal, frames);
   copy(strip.history, present + 4 * (frames - history), history);

@@ -4,7 +4,7 @@ import { add, all, blend, mulAdd } from '../../common/simd/lanes';
 import { addressOf, fixed } from '../../common/simd/record';
 import { ANTI_DENORMAL, FEED } from '../buses/bus';
 import { weave, woven } from '../buses/weave';
-import type { Strip } from './channel';
+import type { Strip } from './strip';
 
 const AIR: usize = offsetof<Strip>('air');
 const WALL: usize = offsetof<Strip>('wall');

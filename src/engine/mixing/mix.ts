@@ -1,54 +1,58 @@
 // Mixes a bus's channels into it: read, filter, and pan.
 
 import { addressOf, fixed } from '../../common/simd/record';
-import { type Bus, FEED } from '../buses/bus';
+import { type Bus, FEED, REVERBS, SHELVES, STEREO } from '../buses/bus';
 import { unweave } from '../buses/weave';
 import { hasHadObstacles } from '../obstacles/records';
 import { after } from '../records/list';
 import { AHEAD, fetchLines, safe, type Trail } from '../records/read-ahead';
-import { config } from '../records/state';
-import type { Channel, Strip } from './channel';
+import type { Channel } from './channel';
 import { panToEars } from './ears';
 import { fillLane, filterLanes, idleStrip, laneSignal, laneStrip } from './lowpass';
 import { pan, send, TO_SEND, TO_WIDE } from './pan';
+import { sendRouted } from './routes';
 import { shelveLanes } from './shelves';
 import { fetch } from './source';
+import type { Strip } from './strip';
 
 /** The lanes of a strip's tone that are poles. */
 const POLES = 3;
+const TO_ROOMS = 3 << REVERBS;
 
 export const channelTrail: Trail = fixed<Trail>();
 /** Room for the samples of both strips of a pair. */
 const spares: usize = memory.data(2 * FEED, 16);
 
 /** Does all for a strip but the stereo panning. @inline */
-function finish(strip: Strip, signal: usize, frames: i32, feeds: usize): void {
+function finish(strip: Strip, signal: usize, frames: i32, bus: Bus): void {
   const on = strip.gains.lanesOn;
-  if (on & (1 << TO_SEND)) send(strip, signal, frames, TO_SEND, feeds);
-  if (config.earHistory === 0 || on === 0) return;
-  panToEars(strip, signal, frames, feeds);
-  if (on & (1 << TO_WIDE)) send(strip, signal, frames, TO_WIDE, feeds);
+  if (on & (1 << TO_SEND)) send(strip.gains, strip.age, signal, frames, TO_SEND, bus.bank(STEREO));
+  if (strip.routed) sendRouted(strip, ~TO_ROOMS, signal, frames, bus);
+  if (!strip.hasEars || on === 0) return;
+  bus.open(SHELVES);
+  panToEars(strip, signal, frames, bus.bank(STEREO));
+  if (on & (1 << TO_WIDE)) send(strip.gains, strip.age, signal, frames, TO_WIDE, bus.bank(STEREO));
 }
 
-function place(a: Strip, signalA: usize, b: Strip, signalB: usize, frames: i32, feeds: usize): void {
-  if (config.earHistory === 0) pan(a, signalA, b, signalB, frames, feeds);
-  finish(a, signalA, frames, feeds);
-  finish(b, signalB, frames, feeds);
+function place(a: Strip, signalA: usize, b: Strip, signalB: usize, frames: i32, bus: Bus): void {
+  pan(a.hasEars ? idleStrip : a, signalA, b.hasEars ? idleStrip : b, signalB, frames, bus.bank(STEREO));
+  finish(a, signalA, frames, bus);
+  finish(b, signalB, frames, bus);
 }
 
-function placeLanes(count: i32, frames: i32, feeds: usize): void {
+function placeLanes(count: i32, frames: i32, bus: Bus): void {
   filterLanes(count, frames);
   if (hasHadObstacles()) shelveLanes(frames);
   unweave(laneSignal(0), frames);
   for (let lane = 0; lane < count; lane += 2) {
-    place(laneStrip(lane), laneSignal(lane), laneStrip(lane + 1), laneSignal(lane + 1), frames, feeds);
+    place(laneStrip(lane), laneSignal(lane), laneStrip(lane + 1), laneSignal(lane + 1), frames, bus);
   }
 }
 
 function readAhead(): void {
   for (let index = 0; index < AHEAD; index++) {
     const channel = channelTrail.ahead<Channel>(index);
-    fetchLines(addressOf(channel.strip(0).gains) + 32, 1);
+    fetchLines(addressOf(channel.mid.gains) + 32, 1);
     // One line has the page looked up, and the processor fetches the rest by itself.
     fetchLines(safe(channel.cursor + 4 * channel.age), 1);
   }
@@ -57,7 +61,7 @@ function readAhead(): void {
 /** The next `frames` frames, at most a cell. */
 export function mixChannels(bus: Bus, frames: i32): void {
   if (bus.channels.size === 0) return;
-  const feeds = bus.open();
+  bus.open(STEREO);
   let lanes = 0;
   // A strip that waits for another to be placed with.
   let held = idleStrip;
@@ -69,8 +73,8 @@ export function mixChannels(bus: Bus, frames: i32): void {
     for (let plane = 0; plane < i32(channel.planes); plane++) {
       const strip = channel.strip(plane);
       const filters = channel.toned && ((strip.tone.lanesOn & POLES) | strip.cuts.lanesOn) !== 0;
-      if (strip.gains.lanesOn === 0) {
-        strip.sounding = false;
+      if (strip.gains.lanesOn === 0) strip.sounding = false;
+      if ((strip.gains.lanesOn | strip.routed) === 0) {
         strip.bypassed = true;
         continue;
       }
@@ -81,19 +85,21 @@ export function mixChannels(bus: Bus, frames: i32): void {
         frames,
         filters ? laneSignal(lanes) : held === idleStrip ? spares : spares + FEED,
       );
+      // What reaches a room has yet to be dulled by the way to the listener.
+      if (strip.routed) sendRouted(strip, TO_ROOMS, signal, frames, bus);
       if (filters) {
         fillLane(lanes, strip, signal);
-        if (++lanes === 4) placeLanes(lanes, frames, feeds);
+        if (++lanes === 4) placeLanes(lanes, frames, bus);
         lanes &= 3;
         continue;
       }
       strip.bypassed = true;
-      if (held !== idleStrip) place(held, heldSignal, strip, signal, frames, feeds);
+      if (held !== idleStrip) place(held, heldSignal, strip, signal, frames, bus);
       held = held === idleStrip ? strip : idleStrip;
       heldSignal = signal;
     }
     channel.age += frames;
   }
-  if (held !== idleStrip) place(held, heldSignal, idleStrip, heldSignal, frames, feeds);
-  if (lanes > 0) placeLanes(lanes, frames, feeds);
+  if (held !== idleStrip) place(held, heldSignal, idleStrip, heldSignal, frames, bus);
+  if (lanes > 0) placeLanes(lanes, frames, bus);
 }

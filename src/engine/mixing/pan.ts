@@ -1,8 +1,8 @@
 // Adding a signal to a bus by ramped gains.
 
 import { add, mul, mulAdd } from '../../common/simd/lanes';
-import { addTo, agesFrom, FEED, four, LEFT, RIGHT, WIDE } from '../buses/bus';
-import type { Strip } from './channel';
+import { addTo, agesFrom, FEED, four, LEFT, type Ramp, RIGHT, WIDE } from '../buses/bus';
+import type { Strip } from './strip';
 
 // The lanes of a strip's gains.
 export const TO_LEFT = 0;
@@ -10,13 +10,13 @@ export const TO_RIGHT = 1;
 export const TO_WIDE = 2;
 export const TO_SEND = 3;
 
-/** Adds to one feed. */
-export function send(strip: Strip, signal: usize, frames: i32, lane: i32, feeds: usize): void {
-  const start = strip.gains.startOf(lane);
-  const slope = strip.gains.slopeOf(lane);
+/** Adds to the feed of a bank that goes with one lane of the gains. */
+export function send(gains: Ramp, since: f32, signal: usize, frames: i32, lane: i32, bank: usize): void {
+  const start = gains.startOf(lane);
+  const slope = gains.slopeOf(lane);
   const step = four();
-  const feed = feeds + FEED * lane;
-  let age = agesFrom(strip.age);
+  const feed = bank + FEED * lane;
+  let age = agesFrom(since);
   for (let at = 0; at < 4 * frames; at += 16) {
     addTo(feed + at, mul(v128.load(signal + at), mulAdd(slope, age, start)));
     age = add(age, step);
@@ -59,7 +59,8 @@ function addToStereo(a: Strip, signalA: usize, b: Strip, signalB: usize, frames:
 
 /** Two strips share a pass over the bus, and their cache misses overlap. With more, registers run out. */
 export function pan(a: Strip, signalA: usize, b: Strip, signalB: usize, frames: i32, feeds: usize): void {
+  const on = a.gains.lanesOn | b.gains.lanesOn;
   // Inlined twice, so that neither loop has a branch.
-  if ((a.gains.lanesOn | b.gains.lanesOn) & (1 << TO_WIDE)) addToStereo(a, signalA, b, signalB, frames, feeds, true);
-  else addToStereo(a, signalA, b, signalB, frames, feeds, false);
+  if (on & (1 << TO_WIDE)) addToStereo(a, signalA, b, signalB, frames, feeds, true);
+  else if (on & ~(1 << TO_SEND)) addToStereo(a, signalA, b, signalB, frames, feeds, false);
 }

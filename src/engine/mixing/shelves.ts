@@ -5,8 +5,8 @@ import { addressOf } from '../../common/simd/record';
 import { ANTI_DENORMAL } from '../buses/bus';
 import { woven } from '../buses/weave';
 import { shelves } from '../obstacles/bands';
-import type { Strip } from './channel';
 import { gather, laneStrip, scatter } from './lowpass';
+import type { Strip } from './strip';
 
 const CUTS: usize = offsetof<Strip>('cuts$0');
 const STATES: usize = offsetof<Strip>('shelving');

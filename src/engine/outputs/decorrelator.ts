@@ -2,6 +2,7 @@
 // to the left and taken from the right, so that it cancels in the mono sum.
 
 import { add, all, mul, mulAdd, negate, sub } from '../../common/simd/lanes';
+import { addressOf, within } from '../../common/simd/record';
 import { CELL } from '../../protocol/constants';
 import { ANTI_DENORMAL, addTo, FEED, LEFT, RIGHT, WIDE } from '../buses/bus';
 import { reserve } from '../records/arena';
@@ -12,16 +13,14 @@ const HIGH_PASS: f32 = 200;
 const STAGES = 4;
 /** Seconds. The first is a plain delay: without it the direct tap would tilt the balance. */
 const SECONDS: usize = memory.data<f32>([0.005, 0.0031, 0.0047, 0.0073]);
+const LONGEST = 0.0073;
 
 const stored: usize = memory.data(FEED, 16);
 
-/** In frames. */
-function delayOf(stage: i32): i32 {
-  return i32(load<f32>(SECONDS + 4 * stage) * f32(config.sampleRate)) | 1;
-}
-
 @unmanaged
 export class Decorrelator {
+  /** In frames, a lane for each stage. */
+  delays: v128;
   /** Each line is followed by a copy of itself, so that a block never wraps while it is read. */
   lines: usize;
   /** In frames; a power of two. */
@@ -30,8 +29,13 @@ export class Decorrelator {
   band: f32;
   low: f32;
 
-  reserveLines(): void {
-    this.length = 2 << (31 - clz(delayOf(STAGES - 1) + CELL));
+  /** No two variants share their delays, and the steps were chosen so that what they make of one signal is least related. */
+  reserveLines(variant: i32): void {
+    const turn = mulAdd(all(f32(variant)), f32x4(0.4118, 0.8269, 0.8863, 0.2691), all(0.5));
+    const stretch = add(sub(turn, f32x4.floor(turn)), all(0.5));
+    const frames = mul(mul(v128.load(SECONDS), stretch), all(f32(config.sampleRate)));
+    this.delays = v128.or(i32x4.trunc_sat_f32x4_s(frames), i32x4.splat(1));
+    this.length = 2 << (31 - clz(i32(framesIn(variant > 0 ? 1.5 * LONGEST : LONGEST)) + 1 + CELL));
     this.lines = reserve(4 * STAGES * 2 * this.length);
   }
 
@@ -41,14 +45,19 @@ export class Decorrelator {
     this.low = 0;
   }
 
-  addWidth(feeds: usize, frames: i32): void {
+  /** In place. It leaves the power of every frequency as it is. */
+  scramble(signal: usize, frames: i32): void {
+    const shortest = min(min(this.delayOf(0), this.delayOf(1)), min(this.delayOf(2), this.delayOf(3))) & ~3;
     for (let done = 0; done < frames; ) {
-      const count = min(min(frames - done, delayOf(1) & ~3), this.length - this.head);
-      for (let stage = 0; stage < STAGES; stage++)
-        this.allPass(stage, stage === 0 ? 0 : 0.5, feeds + WIDE + 4 * done, count);
+      const count = min(min(frames - done, shortest), this.length - this.head);
+      for (let stage = 0; stage < STAGES; stage++) this.allPass(stage, stage === 0 ? 0 : 0.5, signal + 4 * done, count);
       this.head = (this.head + count) & (this.length - 1);
       done += count;
     }
+  }
+
+  addWidth(feeds: usize, frames: i32): void {
+    this.scramble(feeds + WIDE, frames);
     this.highPass(feeds + WIDE, frames);
     for (let at = feeds; at < feeds + 4 * frames; at += 16) {
       addTo(at + LEFT, v128.load(at, WIDE));
@@ -56,10 +65,15 @@ export class Decorrelator {
     }
   }
 
+  /** @inline */
+  private delayOf(stage: i32): i32 {
+    return load<i32>(addressOf(this) + 4 * stage);
+  }
+
   /** A Schroeder all-pass, in place, on no more frames than its delay. With no feedback it is a plain delay. */
   private allPass(stage: i32, feedback: f32, signal: usize, frames: i32): void {
     const line = this.lines + 4 * 2 * this.length * stage;
-    const past = line + 4 * ((this.head - delayOf(stage)) & (this.length - 1));
+    const past = line + 4 * ((this.head - this.delayOf(stage)) & (this.length - 1));
     const gain = all(feedback);
     const whole = frames & ~3;
     for (let at = 0; at < 4 * whole; at += 16) {
@@ -96,4 +110,19 @@ export class Decorrelator {
     this.band = band;
     this.low = low;
   }
+}
+
+/** For more than two channels: one fewer than the speakers of each layout, and one for each ambisonic channel but W. */
+export const DIFFUSERS = 3 + 4 + 6 + 15;
+const DIFFUSER_BYTES: usize = (offsetof<Decorrelator>() + 15) & ~15;
+
+/** @inline */
+export function diffuserAt(diffusers: usize, index: i32): Decorrelator {
+  return within<Decorrelator>(diffusers, index * DIFFUSER_BYTES);
+}
+
+export function reserveDiffusers(): usize {
+  const diffusers = reserve(DIFFUSERS * DIFFUSER_BYTES);
+  for (let index = 0; index < DIFFUSERS; index++) diffuserAt(diffusers, index).reserveLines(1 + index);
+  return diffusers;
 }

@@ -23,12 +23,13 @@ import {
   transpose,
 } from '../../common/simd/lanes';
 import { addressOf } from '../../common/simd/record';
-import { GAIN } from '../../protocol/kernel.generated';
+import { GAIN, OUTPUT_HEADPHONES, OUTPUT_MONO, OUTPUT_QUAD } from '../../protocol/kernel.generated';
 import { type Emitter, IS_DIRECT, PAN } from '../emitters/emitter';
 import { world } from '../obstacles/records';
 import { batch, type Quad } from '../propagation/quad';
-import { config, framesIn } from '../records/state';
-import { type Placement, placementOf } from './placement';
+import { config, framesIn, output } from '../records/state';
+import { clearRoutes, PLACEMENT_BYTES, type Placement, placementOf } from './placement';
+import { encodeSurround } from './surround/encode';
 
 /** Seconds between the ears for a source at one side. The head's shadow adds 0.14 ms to it in the bass. */
 export const INTERAURAL_DELAY = 0.000603;
@@ -37,7 +38,7 @@ const WIDE_SHARE: f32 = 0.4;
 /** The share of the treble that is lost from straight behind: 3.7 dB. */
 const REAR_LOSS: f32 = 0.35;
 
-const ROW: usize = offsetof<Placement>();
+const ROW: usize = PLACEMENT_BYTES;
 
 /** The equal-power law, less the share that goes through the decorrelator. `left` and `right` are powers. @inline */
 function spreadPower(quad: Quad, left: v128, right: v128, out: usize): void {
@@ -104,12 +105,24 @@ function encodeDirect(emitter: Emitter, out: Placement): void {
   out.loudness = 1;
 }
 
+/** Keeps the power of one signal, and averages a stereo source's channels as Web Audio does. */
+function foldToMono(emitter: Emitter, out: Placement): void {
+  const left = first(out.gains);
+  const right = f32x4.extract_lane(out.gains, 1);
+  const wide = f32x4.extract_lane(out.gains, 2);
+  const averaged = emitter.features & IS_DIRECT && emitter.stereo;
+  const gain = averaged ? (left + right) / 2 : sqrt((left * left + right * right) / 2 + wide * wide);
+  const side = averaged ? (first(out.image) + f32x4.extract_lane(out.image, 1)) / 2 : 0;
+  out.gains = f32x4(gain, gain, 0, f32x4.extract_lane(out.gains, 3));
+  out.image = f32x4(side, side, 0, 0);
+}
+
 /** Fills in the placements of the batch. */
 export function encode(): void {
   for (let index = 0; index < batch.quads; index++) {
     const quad = batch.quad(index);
     const out = addressOf(placementOf(4 * index));
-    if (config.earHistory > 0) encodeHead(quad, out);
+    if (output.choice === OUTPUT_HEADPHONES) encodeHead(quad, out);
     else encodeStereo(quad, out);
     for (let lane = 0; lane < 4; lane++) {
       placementOf(4 * index + lane).cuts = world.count > 0 ? v128.load(addressOf(quad.cuts) + 16 * lane) : all(0);
@@ -119,4 +132,9 @@ export function encode(): void {
       if (quad.member(lane).features & IS_DIRECT) encodeDirect(quad.member(lane), placementOf(4 * index + lane));
     }
   }
+  for (let index = 0; index < batch.size; index++) {
+    clearRoutes(index);
+    if (output.choice === OUTPUT_MONO) foldToMono(batch.member(index), placementOf(index));
+  }
+  if (output.choice >= OUTPUT_QUAD) encodeSurround();
 }

@@ -2,12 +2,26 @@
 
 import { above, add, all, magnitude, mul, only, sub } from '../../common/simd/lanes';
 import { addressOf, within } from '../../common/simd/record';
-import { ANTI_DENORMAL, BUS_BYTES, type Bus, FEED, LEFT, RIGHT, SEND, SHADOW, SILENCE } from '../buses/bus';
+import { OUTPUT_HEADPHONES } from '../../protocol/kernel.generated';
+import {
+  ANTI_DENORMAL,
+  BUS_BYTES,
+  type Bus,
+  FEED,
+  LEFT,
+  RIGHT,
+  SEND,
+  SHADOW,
+  SHELVES,
+  SILENCE,
+  STEREO,
+} from '../buses/bus';
 import { weaveFeeds, woven } from '../buses/weave';
 import { aligned, reserve } from '../records/arena';
-import { config, time } from '../records/state';
-import type { Decorrelator } from './decorrelator';
+import { config, output, time } from '../records/state';
+import { type Decorrelator, DIFFUSERS, diffuserAt, reserveDiffusers } from './decorrelator';
 import { limit } from './limiter';
+import { decodeSurround } from './surround/decode';
 
 /** Radians per second: 3c/a for a head of radius a = 8.75 cm, and 4 kHz. */
 const SHADOW_CORNER: f32 = 11760;
@@ -15,8 +29,10 @@ const REAR_CORNER: f32 = 25133;
 
 @unmanaged
 export class Outlet {
+  /** For more than two channels: its other decorrelators. */
+  diffusers: usize;
   shelves: v128;
-  decorrelator: Inline<Decorrelator, 2>;
+  decorrelator: Inline<Decorrelator, 3>;
 
   /** What a connected group pours into. */
   get bus(): Bus {
@@ -42,12 +58,16 @@ export class Outlet {
     this.shelves = state;
   }
 
-  /** Folds a bus's feeds into its left and right, and returns them. */
+  /** Folds a bus's feeds into one for each channel, and returns the first of those. */
   decode(bus: Bus, frames: i32): usize {
-    const feeds = bus.open();
-    bus.fed = false;
-    if (config.earHistory > 0) this.addShelves(feeds, frames);
+    let feeds = bus.open(STEREO);
+    if (output.used & (1 << OUTPUT_HEADPHONES)) {
+      bus.open(SHELVES);
+      this.addShelves(feeds, frames);
+    }
     this.decorrelator.addWidth(feeds, frames);
+    if (config.channelCount > 2) feeds = decodeSurround(bus, this.diffusers, frames);
+    bus.fed = 0;
     return feeds;
   }
 }
@@ -55,7 +75,7 @@ export class Outlet {
 const OUTLET_BYTES: usize = aligned(offsetof<Outlet>() + BUS_BYTES);
 
 let outlets: usize = 0;
-/** The host's channels, a feed apart: left, right and send, and then left and right of each group output. */
+/** The host's channels, a feed apart: the send, the mix, and then each group output. */
 export let channels: usize = 0;
 /** A bit for each group output that is in use in this block. */
 let connected = 0;
@@ -63,26 +83,31 @@ let connected = 0;
 let closesAt: f64 = Infinity;
 
 /** The node's own is −1. */
-function outletAt(output: i32): Outlet {
-  return within<Outlet>(outlets, (output + 1) * OUTLET_BYTES);
+function outletAt(index: i32): Outlet {
+  return within<Outlet>(outlets, (index + 1) * OUTLET_BYTES);
 }
 
 export function reserveOutlets(groupOutputs: i32): void {
   outlets = reserve((1 + groupOutputs) * OUTLET_BYTES);
-  channels = reserve((3 + 2 * groupOutputs) * FEED);
-  for (let output = -1; output < groupOutputs; output++) outletAt(output).decorrelator.reserveLines();
+  channels = reserve((1 + config.channelCount * (1 + groupOutputs)) * FEED);
+  for (let index = -1; index < groupOutputs; index++) {
+    outletAt(index).decorrelator.reserveLines(0);
+    if (config.channelCount > 2) outletAt(index).diffusers = reserveDiffusers();
+  }
 }
 
 /** The bus of a group output, which is then in use for the rest of the block. */
-export function useOutput(output: i32): Bus {
-  connected |= 1 << output;
-  return outletAt(output).bus;
+export function outputBus(index: i32): Bus {
+  connected |= 1 << index;
+  return outletAt(index).bus;
 }
 
 /** Forgets what a group output was last used for. */
-export function clearOutput(output: i32): void {
-  outletAt(output).decorrelator.clear();
-  outletAt(output).shelves = all(0);
+export function clearOutput(index: i32): void {
+  const outlet = outletAt(index);
+  outlet.decorrelator.clear();
+  outlet.shelves = all(0);
+  for (let each = 0; outlet.diffusers && each < DIFFUSERS; each++) diffuserAt(outlet.diffusers, each).clear();
 }
 
 export function connectedOutputs(): i32 {
@@ -109,17 +134,20 @@ function deliver(feed: usize, channel: i32, offset: i32, frames: i32): void {
   }
 }
 
+function deliverMix(feeds: usize, outlet: i32, offset: i32, frames: i32): void {
+  const first = 1 + config.channelCount * (outlet + 1);
+  for (let index = 0; index < config.channelCount; index++)
+    deliver(feeds + FEED * index, first + index, offset, frames);
+}
+
 /** Writes the next frames of every output to the host's channels, `offset` frames into its block. */
 export function deliverAll(mix: Bus, offset: i32, frames: i32): void {
   const feeds = outletAt(-1).decode(mix, frames);
   limit(feeds, frames);
-  deliver(feeds + LEFT, 0, offset, frames);
-  deliver(feeds + RIGHT, 1, offset, frames);
-  deliver(feeds + SEND, 2, offset, frames);
+  deliverMix(feeds, -1, offset, frames);
+  deliver(mix.bank(STEREO) + SEND, 0, offset, frames);
   for (let bits = connected; bits !== 0; bits &= bits - 1) {
     const outlet = outletAt(ctz(bits));
-    const own = outlet.decode(outlet.bus, frames);
-    deliver(own + LEFT, 3 + 2 * ctz(bits), offset, frames);
-    deliver(own + RIGHT, 4 + 2 * ctz(bits), offset, frames);
+    deliverMix(outlet.decode(outlet.bus, frames), ctz(bits), offset, frames);
   }
 }

@@ -1,5 +1,6 @@
 import { blend } from '../../common/simd/lanes';
 import { within } from '../../common/simd/record';
+import { BANKS } from '../buses/bus';
 import { BATCH } from '../propagation/quad';
 
 /** How an emitter sounds at one instant: what an encoder makes of its level and direction. */
@@ -21,6 +22,24 @@ export class Placement {
   loudness: f32;
   pitch: f32;
   distance: f32;
+  /** A bit for each bank that the mid has a route to, and 16 bits further up the side. */
+  routed: i32;
+  routes: usize;
+
+  /** @inline */
+  banksOf(plane: i32): i32 {
+    return (this.routed >> (16 * plane)) & 0xffff;
+  }
+
+  /** Where the four gains of that route lie. @inline */
+  routeTo(bank: i32, plane: i32): usize {
+    return this.routes + 16 * (2 * bank + plane);
+  }
+
+  setRoute(bank: i32, plane: i32, gains: v128): void {
+    v128.store(this.routeTo(bank, plane), gains);
+    if (v128.any_true(gains)) this.routed |= 1 << (bank + 16 * plane);
+  }
 
   /** Becomes a share of the way from one to another. */
   mix(from: Placement, to: Placement, share: v128): void {
@@ -32,9 +51,16 @@ export class Placement {
   }
 }
 
-const placements: usize = memory.data(BATCH * offsetof<Placement>(), 16);
+export const PLACEMENT_BYTES: usize = (offsetof<Placement>() + 15) & ~15;
+const placements: usize = memory.data(BATCH * PLACEMENT_BYTES, 16);
+const routes: usize = memory.data(BATCH * 32 * BANKS, 16);
 
 /** Of a member of the batch. @inline */
 export function placementOf(index: i32): Placement {
-  return within<Placement>(placements, index * offsetof<Placement>());
+  return within<Placement>(placements, index * PLACEMENT_BYTES);
+}
+
+export function clearRoutes(index: i32): void {
+  placementOf(index).routed = 0;
+  placementOf(index).routes = routes + 32 * BANKS * index;
 }

@@ -2,10 +2,11 @@
 
 import { fixed } from '../../common/simd/record';
 import { HAS_ALL } from '../../geometry/parts';
-import { NEEDS_DOPPLER } from '../emitters/emitter';
+import { IS_ROOM, NEEDS_DOPPLER } from '../emitters/emitter';
 import { type Body, ears } from '../motion/body';
 import type { Pose } from '../motion/pose';
 import { world } from '../obstacles/records';
+import { surround } from '../rooms/heard';
 import { findEarsVelocity, shiftPitch } from './doppler';
 import { attenuate, muffle } from './level';
 import { FOR_DIRECTION, FOR_DISTANCE, findNearestPoints } from './nearest';
@@ -46,6 +47,7 @@ export function propagate(): void {
   answerDue();
   for (let index = 0; index < batch.quads; index++) {
     findArrival(batch.quad(index));
+    if (batch.quad(index).features & IS_ROOM) surround(batch.quad(index));
     if (world.count > 0) shade(batch.quad(index));
     faceListener(batch.quad(index), ear);
   }

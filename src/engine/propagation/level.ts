@@ -24,10 +24,12 @@ import {
   CONE_OUTER_ANGLE,
   CONE_OUTER_GAIN,
   OCCLUSION,
+  REVERB,
   SEND,
 } from '../../protocol/kernel.generated';
 import { NEEDS_CONE, NEEDS_MUFFLING } from '../emitters/emitter';
 import { config } from '../records/state';
+import { rooms } from '../rooms/records';
 import { distanceGain } from './distance';
 import type { Quad } from './quad';
 
@@ -41,6 +43,9 @@ const AIR_FREQUENCY = 4000;
 const AIR_LOSS: f32 = 0.00186;
 /** Keeps a pole short of 1, where the filter would hold its last sample for ever. */
 const MAX_STEEPNESS: f32 = 1e7;
+
+/** What is turned away still rings a room, and so competes for a voice at this share of its distance gain. */
+const BY_ITS_TAIL: f32 = 0.1;
 
 let airScale: f32 = 0;
 let wallScale: f32 = 0;
@@ -73,6 +78,7 @@ export function attenuate(quad: Quad): void {
   quad.level = mul(shaded, gain);
   quad.sendLevel = mul(mul(quad.setting(SEND), shaded), root(gain));
   quad.loudness = most(quad.level, quad.sendLevel);
+  if (rooms.inUse) quad.loudness = most(quad.loudness, mul(gain, least(quad.setting(REVERB), all(BY_ITS_TAIL))));
 }
 
 /** The pole whose power gain is 1 / (1 + steepness × sin²(πf/fs)). @inline */

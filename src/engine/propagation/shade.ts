@@ -6,7 +6,7 @@ import { SIZE_AT } from '../../geometry/layout';
 import type { Form, PrimitiveSize } from '../../geometry/query/records';
 import { CELL } from '../../protocol/constants';
 import { SHADOW, SPREAD } from '../../protocol/kernel.generated';
-import { type Emitter, IS_DIRECT, IS_GRAIN } from '../emitters/emitter';
+import { type Emitter, IS_DIRECT, IS_GRAIN, IS_ROOM } from '../emitters/emitter';
 import type { Vector } from '../motion/pose';
 import { fitShelves, shelves } from '../obstacles/bands';
 import { castShadow } from '../obstacles/cast';
@@ -15,6 +15,7 @@ import { HURRY, world } from '../obstacles/records';
 import { followShadow, type Shadow } from '../obstacles/shadow';
 import { along, between, lengthOf, times } from '../obstacles/vectors';
 import { config, time } from '../records/state';
+import { leaveOutHome } from '../rooms/heard';
 import { gainOfAsked, setAsked } from './distance';
 import { aimProbe, listener, probe } from './exact';
 import { spotOf } from './poses';
@@ -43,6 +44,7 @@ function gather(emitter: Emitter, finest: f32): void {
   setAsked(source);
   const rotation = f32x4(f32(pose.qx), f32(pose.qy), f32(pose.qz), f32(pose.qw));
   gatherCloud(form ? changetype<Form>(form.data) : primitive, probe, rotation, finest, gainOfAsked);
+  if (emitter.features & IS_ROOM) leaveOutHome(emitter);
 }
 
 /** Unless `thorough`, it is cast by one straight line. */
@@ -50,6 +52,10 @@ export function castFor(emitter: Emitter, shadow: Shadow, thorough: bool): void 
   const hidden = shadow.targetStraight < 0.1 && shadow.targetDetour > 1;
   gather(emitter, !thorough ? 0 : hidden ? FINEST_HIDDEN : FINEST);
   castShadow(shadow, thorough, gainOfAsked);
+}
+
+export function hasWorkLeft(): bool {
+  return world.deadline - world.work > -OVERDRAFT;
 }
 
 /** Whether its shadow has been followed up to now. */
@@ -108,7 +114,7 @@ export function followShadows(quad: Quad): void {
     const shadow = emitter.shadow;
     let seconds = f32(max(0, batch.frame - shadow.followedTo) / config.sampleRate);
     if (shadow.outdated || !isShaded(emitter)) {
-      const thorough = world.deadline - world.work > -OVERDRAFT;
+      const thorough = hasWorkLeft();
       let cast = thorough || !isShaded(emitter);
       if (!cast) {
         gather(emitter, 0);

@@ -10,10 +10,19 @@ class Config {
   shortFade: f64;
   /** The sign of Z in the way that a body faces. */
   facingZ: f32;
-  /** Past samples that each strip keeps for the far ear; 0 without headphones. */
+  /** Past samples that each strip can keep for the far ear. */
   earHistory: i32;
-  /** How many of a bus's feeds are in use. */
-  feeds: i32;
+  channelCount: i32;
+}
+
+/** What is being rendered for. */
+@unmanaged
+class Output {
+  choice: i32;
+  /** A bit for each choice so far. Its decoder runs from then on, and so rings out. */
+  used: i32;
+  /** Frames for which a sound that has run out is still on its way to the far ear. */
+  lag: f64;
 }
 
 /** In the engine's frames. */
@@ -30,6 +39,7 @@ class Time {
 }
 
 export const config: Config = fixed<Config>();
+export const output: Output = fixed<Output>();
 export const time: Time = fixed<Time>();
 export const counters: usize = memory.data(4 * COUNTERS, 16);
 

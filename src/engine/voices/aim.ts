@@ -13,6 +13,8 @@ import { batch, cell, type Quad, TO_HEAR } from '../propagation/quad';
 import { after, type List } from '../records/list';
 import { AHEAD, fetchLines, safe, type Trail } from '../records/read-ahead';
 import { time } from '../records/state';
+import { encodeRooms } from '../rooms/feed';
+import { rooms } from '../rooms/records';
 import { setAlarm } from '../time/schedule';
 import { beginStride, dueAfter, isCalm, SHORT_STRIDE, stride } from './pace';
 import { makeStale } from './presence';
@@ -25,6 +27,7 @@ function flush(): void {
   if (batch.size === 0) return;
   propagate();
   encode();
+  if (rooms.inUse) encodeRooms();
   const frames = i32(batch.frame - time.now);
   const pace = f32(1) / f32(frames);
   for (let index = 0; index < batch.size; index++) {
@@ -89,7 +92,7 @@ function readAhead(): void {
     const voice = changetype<Voice>(safe(addressOf(emitter.voices.first) - offsetof<Voice>('listed$0')));
     fetchLines(
       safe(addressOf(voice.channel)) + offsetof<Channel>('rate'),
-      offsetof<Channel>() - offsetof<Channel>('rate'),
+      offsetof<Channel>('mid$0') - offsetof<Channel>('rate'),
     );
   }
 }

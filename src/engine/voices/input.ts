@@ -32,7 +32,7 @@ function clean(samples: v128): v128 {
 }
 
 /** The frame of the clip that the present lies at. */
-function headOf(clip: Clip): f64 {
+export function headOf(clip: Clip): f64 {
   return time.rendered - clip.frames * floor(time.rendered / clip.frames);
 }
 

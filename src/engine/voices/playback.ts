@@ -4,14 +4,14 @@ import { addressOf, blank } from '../../common/simd/record';
 import { VIRTUAL_VOICES } from '../../protocol/constants';
 import type { PlayCommand, SetVoiceCommand } from '../../protocol/kernel.generated';
 import { releaseEmitter } from '../emitters/changes';
-import { type Emitter, IS_GRAIN } from '../emitters/emitter';
+import { type Emitter, IS_GRAIN, IS_ROOM } from '../emitters/emitter';
 import type { Channel } from '../mixing/channel';
 import { letRing } from '../mixing/channels';
 import type { Clip } from '../mixing/playhead';
 import { type Asset, exchange, release } from '../records/asset';
 import { giveBack } from '../records/block';
 import { after } from '../records/list';
-import { config, count, given, time } from '../records/state';
+import { config, count, given, output, time } from '../records/state';
 import { OF_VOICE } from '../time/schedule';
 import { dropTail, leaveMix, refile, stepVoice, touch, watchEnd } from './presence';
 import type { Sound } from './sound';
@@ -165,7 +165,7 @@ export function onAlarm(voice: Voice): void {
   } else if (voice.currentPlayhead.left > voice.travel) {
     watchEnd(voice);
   } else {
-    leaveMix(voice, config.earHistory, true);
+    leaveMix(voice, output.lag, true);
     endVoice(voice);
   }
 }
@@ -183,7 +183,8 @@ export function endVoice(voice: Voice): void {
   voice.peer.leave();
   voice.listed.leave();
   release(voice.source);
-  if (!(emitter.features & IS_GRAIN)) giveBack(voice);
+  // Their voices lie within records of their own.
+  if (!(emitter.features & (IS_GRAIN | IS_ROOM))) giveBack(voice);
   refile(emitter);
   releaseEmitter(emitter);
 }

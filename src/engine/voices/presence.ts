@@ -87,7 +87,7 @@ function countAsMixed(voice: Voice, change: i32): void {
 
 /** Returns false if no channel is to be had. */
 export function joinMix(voice: Voice): bool {
-  voice.channel = openChannel(voice.emitter.group, voice.catchUp());
+  voice.channel = openChannel(voice.emitter.group, voice.catchUp(), !voice.isNew);
   if (!voice.channel) return false;
   countAsMixed(voice, 1);
   voice.crossed.jump(1);

@@ -1,13 +1,14 @@
 // From an emitter's placement to the ramps of its voices' channels.
 
-import { add, all, clamp, mul, squaredNorm, sub } from '../../common/simd/lanes';
+import { add, all, clamp, first, mul, squaredNorm, sub } from '../../common/simd/lanes';
 import { fixed } from '../../common/simd/record';
 import { CELL } from '../../protocol/constants';
 import { type Emitter, emitters } from '../emitters/emitter';
 import type { Channel } from '../mixing/channel';
+import { aimRoutes } from '../mixing/routes';
 import type { Placement } from '../outputs/placement';
 import { after } from '../records/list';
-import { config, time } from '../records/state';
+import { config, output, time } from '../records/state';
 import { chooseDelay } from './input';
 import { joinMix, leaveMix, watchEnd } from './presence';
 import { isSeated } from './selection';
@@ -29,7 +30,7 @@ function gainAt(voice: Voice, placement: Placement, at: f64): f32 {
 
 function heardAt(voice: Voice, channel: Channel, placement: Placement, at: f64): Placement {
   if (at >= voice.crossed.end) return placement;
-  blended.mix(channel.ghost, placement, all(f32(voice.crossed.at(at))));
+  blended.mix(channel.annex.ghost, placement, all(f32(voice.crossed.at(at))));
   return blended;
 }
 
@@ -67,13 +68,15 @@ export function restart(emitter: Emitter, placement: Placement): void {
     }
     const channel = changetype<Channel>(voice.channel);
     const rate = voice.rate.at(now) * voice.rateFactor * placement.pitch;
-    channel.snap(heardAt(voice, channel, placement, now), gainAt(voice, placement, now), rate);
+    const gain = gainAt(voice, placement, now);
+    channel.snap(heardAt(voice, channel, placement, now), gain, rate);
+    aimRoutes(channel, placement, gain, f32(voice.crossed.at(now)), 0);
   }
 }
 
 /** A placement whose balance is no further from the channel's than so few frames allow. */
 function limitShift(channel: Channel, placement: Placement, frames: i32): Placement {
-  const from = channel.strip(0).gains.start;
+  const from = channel.mid.gains.start;
   const before = sqrt(squaredNorm(from));
   if (before < INAUDIBLE) return placement;
   const level = sqrt(squaredNorm(placement.gains));
@@ -100,7 +103,7 @@ export function aim(emitter: Emitter, placement: Placement, frames: i32, pace: v
     voice.audible = voice.loudness >= INAUDIBLE;
     // A voice finishes its way down before it leaves.
     if (!wasAudible && !voice.audible && voice.input < 0 && now >= voice.crossed.end) {
-      leaveMix(voice, channel.age >= channel.span ? f64(config.earHistory) : config.shortFade);
+      leaveMix(voice, channel.age >= channel.span ? output.lag : config.shortFade);
       continue;
     }
     channel.rebaseInline();
@@ -114,6 +117,9 @@ export function aim(emitter: Emitter, placement: Placement, frames: i32, pace: v
     }
     if (frames < CELL / 2 && now >= voice.crossed.end) heard = limitShift(channel, placement, frames);
     channel.aim(heard, gain, rate * placement.pitch, frames, pace);
+    if (placement.routed | channel.mid.routed || channel.planes > 1) {
+      aimRoutes(channel, placement, gain, f32(voice.crossed.at(now + frames)), first(pace));
+    }
     if (channel.playhead.left <= (channel.rate + channel.rateEnd) * frames) watchEnd(voice);
   }
 }

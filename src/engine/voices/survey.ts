@@ -1,6 +1,6 @@
 // Finds how loud the voices that are not being mixed would be, and has those that are audible claim a seat.
 
-import { laneOf, most } from '../../common/simd/lanes';
+import { laneOf } from '../../common/simd/lanes';
 import { fixed } from '../../common/simd/record';
 import { CELL } from '../../protocol/constants';
 import { GAIN } from '../../protocol/kernel.generated';
@@ -57,7 +57,7 @@ function flush(): void {
     const quad = batch.quad(index >> 2);
     const emitter = quad.member(index & 3);
     if (emitter.source.fading) reviewFades(emitter.source);
-    if (!emitter.clock.paused) judge(emitter, laneOf(most(quad.level, quad.sendLevel), index & 3));
+    if (!emitter.clock.paused) judge(emitter, laneOf(quad.loudness, index & 3));
     emitter.guessed = false;
     renewBound(emitter);
   }

@@ -1,7 +1,6 @@
 import { checkKeys } from '../../common/check.js';
 import { MAX_OBSTACLES } from '../../geometry/obstacles/layout.js';
 import { AT_ONCE } from '../../protocol/batch.js';
-import { PROBE_PLACE } from '../../protocol/constants.js';
 import { unpack } from '../../protocol/records.js';
 import { pathOf } from '../obstacles/path.js';
 import type { Session } from '../transport/session.js';
@@ -20,7 +19,7 @@ import type {
   Timing,
 } from '../types.js';
 import { TRANSFORM_KEYS } from '../validate/keyframes.js';
-import { SET_FADE, STOP_FADE } from '../validate/options.js';
+import { FIRST_EMITTER_PLACE, SET_FADE, STOP_FADE } from '../validate/options.js';
 import { PLAY_KEYS } from '../validate/play.js';
 import { type CheckedSettings, checkSettings, SETTING_KEYS } from '../validate/settings.js';
 import { BodyHandle, checkFirstPose, poseOf } from './body.js';
@@ -32,17 +31,16 @@ import { ScatterHandle } from './scatter.js';
 import type { Origin, Sounding } from './voice.js';
 
 export const EMITTER_KEYS: readonly string[] = [...TRANSFORM_KEYS, ...SETTING_KEYS, 'group'];
-const FIRST_PLACE = PROBE_PLACE + 1;
 
 function requirePlace(session: Session): void {
-  const most = session.config.places - FIRST_PLACE - MAX_OBSTACLES;
+  const most = session.config.places - FIRST_EMITTER_PLACE - MAX_OBSTACLES;
   if (session.places.used === most) session.collect();
   if (session.places.used === most)
     throw new RangeError(`All ${most} emitters are in use. Dispose of some, or raise maxEmitters`);
 }
 
 /** The fields of the command, with assets made for it. */
-function pack({ store }: Session, { fields, form, curve }: CheckedSettings): CheckedSettings['fields'] {
+export function pack({ store }: Session, { fields, form, curve }: CheckedSettings): CheckedSettings['fields'] {
   fields.form = form && store.createAsset(form);
   fields.curve = curve && store.createAsset(curve, true);
   return fields;
@@ -61,7 +59,7 @@ export class EmitterHandle extends BodyHandle implements Emitter, Origin, Tenant
     const group = checkGroup('group', options.group, session);
     requirePlace(session);
     const fields = pack(session, settings);
-    super(session, 0, FIRST_PLACE + session.places.take(), ++session.lastId);
+    super(session, 0, FIRST_EMITTER_PLACE + session.places.take(), ++session.lastId);
     this.address = session.store.admit('emitter', this);
     this.group = group;
     this.patchbay = patchbay;
@@ -133,7 +131,7 @@ export class EmitterHandle extends BodyHandle implements Emitter, Origin, Tenant
     if (!this.usable) return;
     this.disposed = true;
     this.session.outbox.live.withdraw(this.place);
-    this.session.places.release(this.place - FIRST_PLACE);
+    this.session.places.release(this.place - FIRST_EMITTER_PLACE);
     this.group?.members.delete(this);
     for (const sound of this.sounding) sound.finish();
   }

@@ -6,22 +6,24 @@ import { toPose } from '../../geometry/transform.js';
 import { AT_ONCE } from '../../protocol/batch.js';
 import { BodyHandle, checkFirstPose } from '../handles/body.js';
 import { checkGroup, type GroupHandle } from '../handles/group.js';
+import type { Site } from '../site.js';
 import type { Session } from '../transport/session.js';
 import type { Obstacle, ObstacleOptions, ObstacleSettings, Timing } from '../types.js';
 import { TRANSFORM_KEYS } from '../validate/keyframes.js';
 import { SET_FADE } from '../validate/options.js';
+import type * as Code from './code.js';
 import { checkMaterial } from './materials.js';
-import type { Site } from './site.js';
 
 /** In all of a renderer's obstacles together. */
 const MAX_TRIANGLES = 200_000;
+const FEW_TRIANGLES = 1000;
 
 export class ObstacleHandle extends BodyHandle implements Obstacle {
-  private readonly site: Site;
+  private readonly site: Site<typeof Code>;
   private readonly group: GroupHandle | null;
   private readonly triangles: number;
 
-  constructor(session: Session, site: Site, options: ObstacleOptions) {
+  constructor(session: Session, site: Site<typeof Code>, options: ObstacleOptions) {
     checkKeys('options', options, [...TRANSFORM_KEYS, 'shape', 'material', 'group']);
     const pose = checkFirstPose('options', options);
     const { material = 'brick' } = options;
@@ -49,7 +51,7 @@ export class ObstacleHandle extends BodyHandle implements Obstacle {
     this.begin(pose);
     const { x, y, z } = toPose('options', options).scale;
     const scale = [x, y, z].map((factor) => Math.abs(factor) || 1);
-    site.build((code) => this.deliver(code.buildObstacle(surface, scale)), this.triangles);
+    site.build((code) => this.deliver(code.buildObstacle(surface, scale)), this.triangles > FEW_TRIANGLES);
   }
 
   set(settings: ObstacleSettings, options: Timing = {}): void {

@@ -1,6 +1,6 @@
 import { AT_ONCE, type Frames, NOW } from '../../protocol/batch.js';
 import { Board, GAUGES } from '../../protocol/board.js';
-import { EVENTS_DONE, LISTENER_ID, TALLY_MASK } from '../../protocol/constants.js';
+import { EVENTS_DONE, LISTENER_ID, REVERBERATORS, TALLY_MASK } from '../../protocol/constants.js';
 import type { Report } from '../../protocol/messages.js';
 import type { CommandName, Payload } from '../../protocol/records.js';
 import type { Timing } from '../types.js';
@@ -110,7 +110,10 @@ export class Session {
     const { maxVoices, maxInputs } = this.config;
     this.voices += change;
     if (change > 0)
-      this.store.supply('channel', Math.min(2 * this.voices, 4 * maxVoices + 2 * maxInputs, MAX_CHANNELS));
+      this.store.supply(
+        'channel',
+        Math.min(2 * this.voices, 4 * maxVoices + 2 * (maxInputs + REVERBERATORS), MAX_CHANNELS),
+      );
   }
 
   /** The place for the readings of a playback or group that has taken this slot of `gauges`. */

@@ -1,9 +1,10 @@
 import { checkChoice, checkFlag, checkInteger, checkKeys, checkNumber, wrongType } from '../../common/check.js';
 import { MAX_OBSTACLES } from '../../geometry/obstacles/layout.js';
 import { type Frames, NOW } from '../../protocol/batch.js';
-import { PROBE_PLACE } from '../../protocol/constants.js';
+import { MAX_ROOMS, PROBE_PLACE } from '../../protocol/constants.js';
 import type { EngineConfig } from '../../protocol/messages.js';
-import type { RendererOptions, Timing, Transport } from '../types.js';
+import { CHOICES, OUTPUTS } from '../../protocol/settings.js';
+import type { Output, RendererOptions, Timing, Transport } from '../types.js';
 
 export const MIN_SAMPLE_RATE = 3000;
 export const MAX_SAMPLE_RATE = 768_000;
@@ -13,6 +14,10 @@ export const MAX_TIME = 1e9;
 /** Default fades, in seconds. */
 export const SET_FADE = 0.02;
 export const STOP_FADE = 0.005;
+
+/** The places for readings: the ears', the rooms', the emitters' and then the obstacles'. */
+export const FIRST_ROOM_PLACE: number = PROBE_PLACE + 1;
+export const FIRST_EMITTER_PLACE: number = FIRST_ROOM_PLACE + MAX_ROOMS;
 
 export const RENDERER_KEYS: readonly string[] = [
   'maxEmitters',
@@ -51,16 +56,26 @@ export function readConfig(options: RendererOptions, sampleRate: unknown): Confi
   }
   return {
     sampleRate: checkNumber('sampleRate', sampleRate, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE),
-    places: checkInteger('maxEmitters', maxEmitters, 1, 262_144) + PROBE_PLACE + 1 + MAX_OBSTACLES,
+    places: checkInteger('maxEmitters', maxEmitters, 1, 262_144) + FIRST_EMITTER_PLACE + MAX_OBSTACLES,
     maxGroupOutputs: checkInteger('maxGroupOutputs', maxGroupOutputs, 0, 30),
     limiter: checkFlag('limiter', options.limiter),
     maxInputs: checkInteger('maxInputs', maxInputs, 0, 1024),
     maxVoices: maxVoices === Infinity ? maxVoices : checkInteger('maxVoices', maxVoices, 0, 1e9),
     maxClipBytes: checkInteger('maxClipBytes', maxClipBytes, 0, 1 << 30),
-    headphones: checkChoice('output', output, ['stereo', 'headphones']) === 'headphones',
+    output: checkOutput(output),
+    channelCount: OUTPUTS[output],
     leftHanded: checkChoice('handedness', handedness, ['right', 'left']) === 'left',
     transport: checkChoice('transport', transport, ['auto', 'shared-memory', 'messages']),
   };
+}
+
+/** Returns its index among the choices. */
+export function checkOutput(output: Output, channelCount = Infinity): number {
+  const channels = OUTPUTS[checkChoice('output', output, CHOICES.output)];
+  if (channels <= channelCount) return CHOICES.output.indexOf(output);
+  throw new RangeError(
+    `output "${output}" needs ${channels} channels, and this renderer has ${channelCount}. Create it with the widest output, and switch from that`,
+  );
 }
 
 export const TIMING_KEYS: readonly string[] = ['at', 'fade'];

@@ -1,0 +1,23 @@
+import { OUTPUT_HEADPHONES } from '../../protocol/kernel.generated';
+import { type Emitter, emitters } from '../emitters/emitter';
+import { after } from '../records/list';
+import { config, output } from '../records/state';
+import { enter } from '../voices/playback';
+import { leaveMix } from '../voices/presence';
+import type { Voice } from '../voices/voice';
+
+/** A channel serves one output for life, so every voice crosses over to a new one. */
+export function switchOutput(choice: i32, fade: f64): void {
+  if (output.used && choice === output.choice) return;
+  output.choice = choice;
+  output.used |= 1 << choice;
+  output.lag = choice === OUTPUT_HEADPHONES ? config.earHistory : 0;
+  for (let link = emitters.mixed.first; link; link = after(link)) {
+    for (let each = link.of<Emitter>().voices.first; each; each = after(each)) {
+      const voice = each.of<Voice>();
+      if (!voice.channel) continue;
+      leaveMix(voice, fade);
+      enter(voice, fade);
+    }
+  }
+}

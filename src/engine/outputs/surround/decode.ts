@@ -1,0 +1,64 @@
+// Folds a bus into more than two channels: each diffuse feed is made into several unrelated signals.
+
+import { all, mul } from '../../../common/simd/lanes';
+import { OUTPUT_7_1, OUTPUT_AMBISONIC1, OUTPUT_QUAD } from '../../../protocol/kernel.generated';
+import { addFeeds, addTo, type Bus, CHANNELS, DIFFUSE, FEED, STEREO } from '../../buses/bus';
+import { config, output } from '../../records/state';
+import { diffuserAt } from '../decorrelator';
+import { LFE_CHANNEL, speakersOf } from './speakers';
+
+const scrambled: usize = memory.data(FEED, 16);
+const total: usize = memory.data(FEED, 16);
+
+function scramble(diffusers: usize, index: i32, feed: usize, frames: i32): usize {
+  memory.copy(scrambled, feed, 4 * frames);
+  diffuserAt(diffusers, index).scramble(scrambled, frames);
+  return scrambled;
+}
+
+function channelOf(choice: i32, speaker: i32): i32 {
+  return choice > OUTPUT_QUAD && speaker >= LFE_CHANNEL ? speaker + 1 : speaker;
+}
+
+/**
+ * Every speaker but the first gets a signal of its own, and a Householder reflection then evens them out over all.
+ * They sum to nothing, so neither the speakers' power together nor a mix down is comb-filtered.
+ */
+function addRing(choice: i32, diffusers: usize, first: i32, feed: usize, channels: usize, frames: i32): void {
+  const count = speakersOf(choice);
+  const root = sqrt(f32(count));
+  memory.fill(total, 0, FEED);
+  for (let speaker = 1; speaker < count; speaker++) {
+    addFeeds(
+      channels + FEED * channelOf(choice, speaker),
+      scramble(diffusers, first + speaker - 1, feed, frames),
+      4 * frames,
+    );
+    addFeeds(total, scrambled, 4 * frames);
+  }
+  for (let speaker = 0; speaker < count; speaker++) {
+    const share = all(speaker === 0 ? -1 / root : -1 / (f32(count) + root));
+    const channel = channels + FEED * channelOf(choice, speaker);
+    for (let at = 0; at < 4 * frames; at += 16) addTo(channel + at, mul(v128.load(total + at), share));
+  }
+}
+
+/** Returns the first of the channels' feeds. */
+export function decodeSurround(bus: Bus, diffusers: usize, frames: i32): usize {
+  const channels = bus.bank(CHANNELS);
+  for (let bank = 0; 4 * bank < config.channelCount; bank++) bus.open(CHANNELS + bank);
+  addFeeds(channels, bus.bank(STEREO), 2 * FEED);
+  let first = 0;
+  for (let choice = OUTPUT_QUAD; choice <= OUTPUT_7_1; choice++) {
+    if (output.used & (1 << choice))
+      addRing(choice, diffusers, first, bus.open(DIFFUSE) + FEED * (choice - OUTPUT_QUAD), channels, frames);
+    first += speakersOf(choice) - 1;
+  }
+  for (let order = 1; output.used >> (OUTPUT_AMBISONIC1 + order - 1); order++) {
+    const feed = bus.open(DIFFUSE + 1) + FEED * order;
+    for (let channel = order * order; channel < (order + 1) * (order + 1); channel++) {
+      addFeeds(channels + FEED * channel, scramble(diffusers, first + channel - 1, feed, frames), 4 * frames);
+    }
+  }
+  return channels;
+}

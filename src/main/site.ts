@@ -1,0 +1,92 @@
+import { runAtOnce, runInSlices, type Steps } from '../common/slices.js';
+import type { Session } from './transport/session.js';
+import { Slots } from './transport/slots.js';
+
+export type CodeSource<Code> = Code | (() => Promise<Code>);
+type Job<Code> = (code: Code) => Steps<void>;
+
+/** What a renderer's obstacles share, or its rooms: their limits, their code, and the queue in which they are built. */
+export class Site<Code extends { extension(): Uint8Array<ArrayBuffer> }> {
+  readonly places: Slots = new Slots();
+  triangles = 0;
+  /** Set by each new obstacle, for a renderer that links them by itself. */
+  unlinked = false;
+  private readonly queue: Job<Code>[] = [];
+  private working = false;
+  private built: Promise<void> | null = null;
+  /** Set once the engine has its part. */
+  private code: Code | null = null;
+
+  /** The `source` is the code itself only where the engine is on this thread. */
+  constructor(
+    private readonly session: Session,
+    private readonly source: CodeSource<Code>,
+    private readonly name: 'obstacles' | 'rooms',
+  ) {
+    if (typeof source === 'function') return;
+    session.link.post({ kind: 'extend', bytes: source.extension() }, []);
+    this.code = source;
+  }
+
+  /** Unless the engine is on this thread, the `job` is done in slices, after the earlier ones. */
+  build(job: Job<Code>, large = false): void {
+    this.unlinked = true;
+    if (typeof this.source !== 'function') {
+      runAtOnce(job(this.source));
+      return;
+    }
+    this.queue.push(job);
+    if (!this.working) this.built = this.work(large);
+  }
+
+  /** Resolves when every one so far is in force. */
+  settle(): Promise<void> {
+    this.built ??= this.work(false);
+    // A failure is told once. What waits for the code stays in the queue, for the next try.
+    return this.built.catch((error) => {
+      this.built = null;
+      throw error;
+    });
+  }
+
+  private async work(large: boolean): Promise<void> {
+    this.working = true;
+    // The caller's own run comes first, and may add more. Checking a large shape has taken enough of this task.
+    await (large && new Promise((resolve) => setTimeout(resolve)));
+    this.code ??= await this.load();
+    await runInSlices(this.drain(this.code));
+    await this.session.uploads.settled;
+    if (this.name === 'obstacles') await this.link();
+  }
+
+  private async load(): Promise<Code> {
+    const { session, source } = this;
+    try {
+      const code = typeof source === 'function' ? await source() : source;
+      await session.link.request({ kind: 'extend', bytes: code.extension() }).catch((error) => {
+        if (session.open) throw error;
+      });
+      return code;
+    } catch (cause) {
+      this.working = false;
+      throw new Error(`The ${this.name}' code did not load. Call flush() to try again. ${cause}`, { cause });
+    }
+  }
+
+  private *drain(code: Code): Steps<void> {
+    try {
+      for (const job of this.queue) yield* job(code);
+    } finally {
+      this.queue.length = 0;
+      this.working = false;
+    }
+  }
+
+  /** The audio thread links between its blocks, a little for each message. */
+  private async link(): Promise<void> {
+    const { session } = this;
+    session.outbox.commit();
+    // A request fails only when the renderer ends.
+    while (session.open && (await session.link.request({ kind: 'link' }).catch(() => null))?.more);
+  }
+}
