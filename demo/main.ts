@@ -11,7 +11,7 @@ const LONGEST_FRAME = 0.5;
 
 function createStage(): Stage {
   try {
-    return new Stage(element('stage'), element('labels'));
+    return new Stage(element('stage'), element('labels'), element('clearing'));
   } catch (cause) {
     throw new Error('This page needs WebGL 2, which is missing or turned off in this browser.', { cause });
   }
@@ -52,7 +52,7 @@ function run(): void {
   requestAnimationFrame(function draw(milliseconds) {
     requestAnimationFrame(draw);
     // Loading takes many turns of the event loop, and slow frames between them would draw it out.
-    if (start.disabled || app?.loading) return;
+    if (start.disabled || app?.project.loading) return;
     const time = milliseconds / 1000;
     const seconds = Math.min(LONGEST_FRAME, time - previous);
     previous = time;
@@ -63,5 +63,4 @@ function run(): void {
 }
 
 element('message').onclick = () => setText('message', '');
-element<HTMLDetailsElement>('panel').open = matchMedia('(min-width: 900px)').matches;
 attempt(run);

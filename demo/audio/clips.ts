@@ -1,12 +1,22 @@
-import { type SoundName, soundNames, synthesize } from '../sounds/index.js';
-import { type Loop, SAMPLE_RATE } from '../sounds/loop.js';
+/** The audio behind a scene's clip URLs: `synth:` for what the page synthesizes, and `blob:` for a visitor's files. */
 
-const loops = new Map<SoundName, Loop>();
+import { toWav } from '../../src/scene/audio/write-wav.js';
+import { type SoundName, soundNames, synthesize } from '../sounds/index.js';
+import { LOOP_LEVEL, type Loop, rms, SAMPLE_RATE } from '../sounds/loop.js';
 
 export interface Samples {
   sampleRate: number;
   channels: Float32Array[];
 }
+
+export interface Recording {
+  /** In a format that `loadScene` and the command read. */
+  file: Blob;
+  samples: Samples;
+}
+
+const loops = new Map<SoundName, Loop>();
+const recordings = new Map<string, Recording>();
 
 export function loopNamed(name: SoundName): Samples {
   const loop = loops.get(name) ?? synthesize(name);
@@ -22,23 +32,33 @@ export async function prepareLoops(): Promise<void> {
   }
 }
 
-/** The loop that a URL such as `synth:river` names, if it names one. */
-export function loopAt(url: string): Samples | undefined {
+/** Returns the URL by which a scene names it. */
+export function keep(recording: Recording): string {
+  const url = URL.createObjectURL(recording.file);
+  recordings.set(url, recording);
+  return url;
+}
+
+export function forgetAllBut(urls: string[]): void {
+  for (const url of recordings.keys()) {
+    if (urls.includes(url)) continue;
+    recordings.delete(url);
+    URL.revokeObjectURL(url);
+  }
+}
+
+/** For `loadScene`. */
+export function resolveClip(url: string): Samples | undefined {
   const name = soundNames.find((sound) => url === `synth:${sound}`);
-  return name && loopNamed(name);
+  return name ? loopNamed(name) : recordings.get(url)?.samples;
 }
 
-/** Anything that the browser can play, whether or not the scene loader reads it. */
-export async function decode(bytes: ArrayBuffer): Promise<Samples> {
-  const buffer = await new OfflineAudioContext(1, 1, SAMPLE_RATE).decodeAudioData(bytes);
-  const channels = Array.from({ length: buffer.numberOfChannels }, (_, channel) => buffer.getChannelData(channel));
-  return { sampleRate: SAMPLE_RATE, channels };
+export function fileAt(url: string): Blob {
+  return recordings.get(url)?.file ?? toWav(resolveClip(url) as Samples);
 }
 
-/** For `loadScene`. What fails here is left to the loader, whose errors name the cause. */
-export async function resolveClip(url: string): Promise<Samples | undefined> {
-  if (!url.startsWith('data:')) return loopAt(url);
-  return fetch(url)
-    .then(async (response) => decode(await response.arrayBuffer()))
-    .catch(() => undefined);
+/** The gain that makes a clip no louder than the level's own sounds. */
+export function trimAt(url: string): number {
+  const levels = resolveClip(url)?.channels.map(rms) ?? [];
+  return Math.min(1, (1.4 * LOOP_LEVEL) / Math.max(0, ...levels));
 }

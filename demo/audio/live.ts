@@ -1,14 +1,11 @@
-import { AudioContext, type IAnalyserNode, type IAudioNode, type IAudioParam } from 'standardized-audio-context';
+import { AudioContext, type IAnalyserNode, type IAudioParam } from 'standardized-audio-context';
 import { createRenderer, type Renderer } from 'volumetric-audio';
 import { rms } from '../sounds/loop.js';
-import { createOutput } from './output.js';
-import type { Soundscape } from './soundscape.js';
 
 /** The page's audio context, renderer and meters. */
 export class LiveAudio {
   private readonly analysers: IAnalyserNode<AudioContext>[];
   private readonly volume: IAudioParam;
-  private muted = false;
   private readonly window = new Float32Array(4096);
 
   /** Call it from a click: browsers start sound for nothing else. */
@@ -16,7 +13,7 @@ export class LiveAudio {
     const context = new AudioContext({ latencyHint: 'balanced' });
     try {
       const [renderer] = await Promise.all([
-        createRenderer(context, { maxEmitters: 8192, maxVoices: 96 }),
+        createRenderer(context, { maxEmitters: 8192, maxVoices: 96, limiter: true }),
         context.resume(),
       ]);
       return new LiveAudio(context, renderer);
@@ -30,10 +27,10 @@ export class LiveAudio {
     readonly context: AudioContext,
     readonly renderer: Renderer,
   ) {
-    const { master, reverb } = createOutput(context);
+    const master = context.createGain();
     this.volume = master.gain;
     renderer.connect(master);
-    (renderer.node as unknown as IAudioNode<AudioContext>).connect(reverb, 1);
+    master.connect(context.destination);
     const splitter = context.createChannelSplitter(2);
     master.connect(splitter);
     this.analysers = [0, 1].map((channel) => {
@@ -44,22 +41,24 @@ export class LiveAudio {
     });
   }
 
-  /** Returns whether the output is now muted. */
-  toggleMute(): boolean {
-    this.muted = !this.muted;
-    this.volume.setTargetAtTime(this.muted ? 0 : 1, this.context.currentTime, 0.02);
-    return this.muted;
+  /** Whether the browser has stopped the sound, as for a phone call. Safari calls that `interrupted`. */
+  get suspended(): boolean {
+    return !['running', 'closed'].includes(this.context.state);
+  }
+
+  mute(muted: boolean): void {
+    this.volume.setTargetAtTime(muted ? 0 : 1, this.context.currentTime, 0.02);
   }
 
   /** The RMS level of the left and right output. */
   levels(): number[] {
     return this.analysers.map((analyser) => {
       analyser.getFloatTimeDomainData(this.window);
-      return rms(this.window);
+      return this.suspended ? 0 : rms(this.window);
     });
   }
 
-  async connectMicrophone(soundscape: Soundscape, name: string): Promise<void> {
+  async openMicrophone() {
     const stream = await navigator.mediaDevices.getUserMedia({ audio: true }).catch((cause: Error) => {
       const problem =
         cause.name === 'NotAllowedError'
@@ -70,11 +69,6 @@ export class LiveAudio {
     const release = (): void => {
       for (const track of stream.getTracks()) track.stop();
     };
-    try {
-      soundscape.connect(name, this.context.createMediaStreamSource(stream), release);
-    } catch (error) {
-      release();
-      throw error;
-    }
+    return { node: this.context.createMediaStreamSource(stream), release };
   }
 }

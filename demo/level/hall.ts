@@ -1,34 +1,66 @@
-import { Box3, Ray, Vector3 } from 'three';
+/** The building: the obstacles that enclose it, and its door. */
 
-export const HALL = { x: 22, z: 14, width: 12, depth: 11, height: 4.2, door: 3.2, thickness: 0.6 };
+import type { Keyframe, Shape } from 'volumetric-audio';
+import { yaw } from './pose.js';
 
-function wall(x: number, z: number, width: number, depth: number): Box3 {
-  const centre = new Vector3(HALL.x + x, HALL.height / 2, HALL.z + z);
-  return new Box3().setFromCenterAndSize(centre, new Vector3(width, HALL.height, depth));
+/** Metres, between the middles of the walls. The doorway is in the east wall. */
+export const HALL = { x: 22, z: 14, width: 12, depth: 11, height: 4.4, thickness: 0.6 };
+export const DOORWAY = { width: 2.6, height: 3.3 };
+
+/** How far the door turns, in radians, and how long that takes. */
+export const SWING = { angle: 1.75, seconds: 1.6 };
+
+type Triple = [number, number, number];
+
+function block([width, height, depth]: Triple, position: Triple) {
+  return { shape: { type: 'cuboid', width, height, depth } as const, position };
 }
 
-const wing = (HALL.depth - HALL.door) / 2;
+const { width, depth, height, thickness } = HALL;
+const wing = (depth - thickness - DOORWAY.width) / 2;
+const lintel = height - DOORWAY.height;
 
-/** Whole to the north and south, and with a doorway to the east and west. */
-export const walls = [-1, 1].flatMap((side) => [
-  wall(0, (side * HALL.depth) / 2, HALL.width + HALL.thickness, HALL.thickness),
-  wall(HALL.width / 2, (side * (HALL.door + wing)) / 2, HALL.thickness, wing),
-  wall(-HALL.width / 2, (side * (HALL.door + wing)) / 2, HALL.thickness, wing),
-]);
+/** They reach below the ground, which leaves no crack. */
+const wall = (x: number, z: number, sizeX: number, sizeZ: number) =>
+  block([sizeX, height + 0.4, sizeZ], [x, height / 2 - 0.2, z]);
 
-/** Rays start from around the head, so that a doorway opens by degrees. */
-const RAY_OFFSETS = [new Vector3(), ...[-1, 1].flatMap((side) => [new Vector3(side, 0, 0), new Vector3(0, 0, side)])];
+export const walls = {
+  type: 'union',
+  parts: [
+    wall(-width / 2, 0, thickness, depth - thickness),
+    ...[-1, 1].flatMap((side) => [
+      wall(0, (side * depth) / 2, width + thickness, thickness),
+      wall(width / 2, (side * (DOORWAY.width + wing)) / 2, thickness, wing),
+    ]),
+    block([thickness, lintel, DOORWAY.width], [width / 2, height - lintel / 2, 0]),
+  ],
+} satisfies Shape;
 
-/** How much the hall's walls hide a source from the listener, from 0 to 1. */
-export function occlusionBetween(listener: readonly number[], source: readonly number[]): number {
-  const target = new Vector3().fromArray(source);
-  const ray = new Ray();
-  const hit = new Vector3();
-  const blocked = RAY_OFFSETS.filter((offset) => {
-    ray.origin.fromArray(listener).add(offset);
-    ray.lookAt(target);
-    const reach = ray.origin.distanceTo(target);
-    return walls.some((box) => ray.intersectBox(box, hit) && ray.origin.distanceTo(hit) < reach);
-  });
-  return (0.8 * blocked.length) / RAY_OFFSETS.length;
+export const ROOF = { span: depth + thickness, length: width + thickness, rise: 2.6 };
+
+/** A prism, with its ridge along X. */
+export const roof = {
+  type: 'mesh',
+  positions: [-ROOF.length / 2, ROOF.length / 2].flatMap((x) =>
+    [
+      [x, 0, -ROOF.span / 2],
+      [x, 0, ROOF.span / 2],
+      [x, ROOF.rise, 0],
+    ].flat(),
+  ),
+  indices: [0, 1, 2, 3, 5, 4, 0, 3, 4, 0, 4, 1, 1, 4, 5, 1, 5, 2, 2, 5, 3, 2, 3, 0],
+  solid: true,
+} satisfies Shape;
+
+/** Its origin is at its hinge. It is a little larger than the doorway, and so seals it. */
+export const door = {
+  type: 'union',
+  parts: [block([0.16, DOORWAY.height + 0.3, DOORWAY.width + 0.1], [0, DOORWAY.height / 2, -DOORWAY.width / 2])],
+} satisfies Shape;
+
+/** The door opens and shuts at these seconds of a round of `period`. */
+export function doorKeyframes(opens: number, shuts: number, period: number): Keyframe[] {
+  const position = [HALL.x + width / 2, 0, HALL.z + DOORWAY.width / 2];
+  const times = [0, opens, opens + SWING.seconds, shuts, shuts + SWING.seconds, period];
+  return [0, 0, 1, 1, 0, 0].map((open, index) => ({ time: times[index], position, rotation: yaw(open * SWING.angle) }));
 }

@@ -7,6 +7,9 @@ import { yaw } from './pose.js';
 export const ISLAND_RADIUS = 50;
 export const TRACK_RADIUS = 45;
 
+/** The wood in which the birds sing. */
+export const GROVE = { x: 7, z: -4, radius: 10 };
+
 /** Its axis is above the water, so that someone on the boardwalk is within the sound. */
 export const river = {
   type: 'path',

@@ -22,20 +22,24 @@ function chirp(loop: Loop, at: number, seconds: number, fromHertz: number, toHer
   });
 }
 
-/** Gusts in the leaves, and birds. */
+/** One call of a bird: a run of `notes` that each slide by the ratio `slide`, and then silence. */
+export function birdcall(hertz: number, slide: number, notes: number): (random: Random) => Loop {
+  return (random) => {
+    const song = silence(0.9);
+    const seconds = 0.5 / notes;
+    for (let note = 0; note < notes; note++) {
+      const pitch = hertz * (1 - 0.02 * note) * random(0.97, 1.03);
+      chirp(song, 0.02 + 1.5 * note * seconds, seconds, pitch, pitch * slide);
+    }
+    return mix([song, 1]);
+  };
+}
+
+/** Gusts in the leaves. */
 export function tree(random: Random): Loop {
   const gusts = wander(6, 0.25, random);
-  const song = silence(8);
-  for (const at of [0.4, 2.1, 3.3, 5.2, 6.6]) {
-    const hertz = random(2400, 4200);
-    const seconds = random(0.04, 0.12);
-    const slide = random(0.6, 1.5);
-    for (let note = 0; note < 0.45 / seconds; note++) {
-      chirp(song, at + note * seconds * 1.5, seconds, hertz * (1 - 0.02 * note), hertz * slide);
-    }
-  }
   const leaves = modulate(filter(noise(8, random), 'band', 4500, 0.6), wander(400, 0.3, random));
-  return mix([modulate(leaves, gusts), 1], [modulate(filter(noise(8, random), 'band', 520), gusts), 0.5], [song, 0.8]);
+  return mix([modulate(leaves, gusts), 1], [modulate(filter(noise(8, random), 'band', 520), gusts), 0.5]);
 }
 
 /** Crackles that come in clusters, over the flutter of flames. */
@@ -55,15 +59,15 @@ export function fire(random: Random): Loop {
 
 /** A church bell's partials, each a pair that beats, with the knock of the clapper. */
 export function bell(random: Random): Loop {
-  const ring = silence(6);
-  const clapper = silence(6);
-  for (const [index, force] of [1, 0.6, 0.85, 0.6].entries()) {
-    const at = 0.2 + 1.5 * index;
+  const ring = silence(5);
+  const clapper = silence(5);
+  for (const [index, force] of [1, 0.6, 0.85].entries()) {
+    const at = 0.2 + 1.3 * index;
     burst(clapper, at, 0.015, force, random);
     for (const ratio of [0.5, 1, 1.19, 1.5, 2, 2.51, 2.66, 3.01, 4.17, 5.43, 6.8, 8.2, 9.9, 12.4]) {
       const gain = (force * random(0.6, 1)) / Math.sqrt(1 + ratio);
-      strike(ring, at, 392 * ratio, 0.8 / Math.sqrt(ratio), gain);
-      strike(ring, at, 392 * ratio + 2.3, 0.6 / Math.sqrt(ratio), gain / 3);
+      strike(ring, at, 392 * ratio, 0.5 / Math.sqrt(ratio), gain);
+      strike(ring, at, 392 * ratio + 2.3, 0.4 / Math.sqrt(ratio), gain / 3);
     }
   }
   return mix([ring, 1], [filter(clapper, 'band', 2200, 0.6), 0.25]);
@@ -76,4 +80,11 @@ export function cricket(random: Random): Loop {
     for (let pulse = 0; pulse < 4; pulse++) chirp(song, at + 0.034 * pulse, 0.026, random(4500, 4600), 4300);
   }
   return mix([song, 1]);
+}
+
+/** A clap of the hands, which shows how a room rings. */
+export function clap(random: Random): Loop {
+  const slaps = silence(0.3);
+  for (const at of [0.01, 0.018, 0.029]) burst(slaps, at, at / 2, 1, random);
+  return mix([filter(slaps, 'band', 1300, 1.1), 1]);
 }

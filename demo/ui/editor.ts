@@ -1,92 +1,148 @@
-import type { Pane } from 'tweakpane';
-import { playFile } from '../audio/files.js';
+import { Vector3 } from 'three';
 import type { LiveAudio } from '../audio/live.js';
-import type { Soundscape } from '../audio/soundscape.js';
+import {
+  type Address,
+  addressesIn,
+  type Described,
+  describe,
+  freeName,
+  keyOf,
+  SECTIONS,
+  type Section,
+  withBody,
+  without,
+} from '../level/bodies.js';
+import { carry, headingOf, type Pose, poseOf, UP, yaw } from '../level/pose.js';
+import { EAR_HEIGHT } from '../level/walk.js';
+import type { Project } from '../project/index.js';
 import type { View } from '../view/index.js';
-import type { Thing } from '../view/things.js';
-import { attempt, element, onFiles, say } from './dom.js';
+import { attempt, create, element, onPress } from './dom.js';
+import type { Field } from './fields.js';
 import { Gizmo } from './gizmo.js';
 import { createInspector } from './inspector.js';
+import { onKey } from './keys.js';
+import { playing, SoundPicker } from './sound-picker.js';
 
-/** The selected emitter: its gizmo, its panel and its sound. */
+/** What can be added: its name, and its place from the listener's feet. A room is put around the listener. */
+const NEW: Record<Section, { name: string; place: number[]; body: Described }> = {
+  emitters: { name: 'sound', place: [0, EAR_HEIGHT, -6], body: { shape: { type: 'sphere', radius: 1 } } },
+  obstacles: {
+    name: 'wall',
+    place: [0, 1.4, -3],
+    body: { shape: { type: 'cuboid', width: 6, height: 3.2, depth: 0.4 } },
+  },
+};
+
+/** The selected body with its gizmo and its fields, adding and deleting, and undo. */
 export class Editor {
-  selected?: Thing;
+  selected?: Address;
+  /** Where the camera looks instead of at the listener: at a body that was chosen from the list. */
+  lookAt?: Vector3;
   readonly gizmo: Gizmo;
-  private pane?: Pane;
-  private readonly emitterList = element<HTMLSelectElement>('emitter');
-  private readonly soundList = element<HTMLSelectElement>('sound');
+  readonly sounds: SoundPicker;
+  private inspector?: Field;
+  private readonly list = element<HTMLSelectElement>('body');
 
   constructor(
-    private readonly audio: LiveAudio,
+    audio: LiveAudio,
+    private readonly project: Project,
     private readonly view: View,
-    private soundscape: Soundscape,
-    onGrab: () => void,
   ) {
+    this.sounds = new SoundPicker(audio, project);
     this.gizmo = new Gizmo(view.stage, {
-      onGrab,
-      onRelease: (from, to) => {
-        this.withSelected((name) => this.soundscape.move(name, from, to));
-        this.redrawShadows();
-      },
+      onGrab: () => project.tour.pause(),
+      onRelease: (from, to) => attempt(() => this.move(from, to)),
+      onCancel: () => this.selected && project.soundscape.putBack(this.selected),
     });
     for (const mode of ['translate', 'rotate', 'scale'] as const)
       element(mode).onclick = () => this.gizmo.setMode(mode);
-    this.emitterList.onchange = () => this.select(view.things.named(this.emitterList.value));
-    this.soundList.onchange = () => this.withSelected((name) => this.soundscape.play(name, this.soundList.value));
-    element('microphone').onclick = () => this.withSelected((name) => this.useMicrophone(name));
-    onFiles('choose-audio', 'audio-file', ([file]) => this.withSelected((name) => this.playFile(name, file)));
-    addEventListener('keydown', ({ code }) => code === 'Escape' && this.select(undefined));
-  }
-
-  show(soundscape: Soundscape): void {
-    this.soundscape = soundscape;
-    const names = Object.keys(soundscape.emitters);
-    this.emitterList.replaceChildren(new Option('None', ''), ...names.map((name) => new Option(name, name)));
-    this.select(undefined);
-  }
-
-  select(thing: Thing | undefined): void {
-    this.selected = thing;
-    this.emitterList.value = thing?.name ?? '';
-    this.gizmo.attach(thing && this.soundscape.emitters[thing.name]);
-    element('selection').hidden = !thing;
-    if (thing) element<HTMLDetailsElement>('panel').open = true;
+    for (const section of SECTIONS) onPress(`add-${section}`, () => this.add(section));
+    onPress('delete', () => this.selected && project.edit(without(project.scene, this.selected)));
+    onPress('undo', () => project.travel(-1));
+    onPress('redo', () => project.travel(1));
+    this.list.onchange = () => {
+      this.select(addressesIn(project.scene).find((address) => keyOf(address) === this.list.value));
+      const pose =
+        this.selected && (project.soundscape.bodyAt(this.selected)?.read() ?? describe(project.scene, this.selected));
+      this.lookAt = pose && new Vector3(...poseOf(pose).position);
+    };
+    onKey((event) => this.takeKey(event));
+    project.addEventListener('travel', () => this.gizmo.cancel());
+    project.addEventListener('load', () => this.select(undefined));
+    project.addEventListener('edit', () => this.refresh());
     this.refresh();
   }
 
-  async playFile(name: string, file: File): Promise<void> {
-    await playFile(this.soundscape, name, file);
-    say(`The ${name} now plays ${file.name}.`);
+  select(address: Address | undefined): void {
+    this.gizmo.cancel();
+    this.lookAt = undefined;
+    this.selected = address && { section: address.section, name: address.name };
+    if (address) this.project.tour.pause();
+    this.inspector = this.selected && createInspector(this.project, this.selected);
+    element('inspector').replaceChildren(this.inspector?.element ?? '');
     this.refresh();
   }
 
-  private async useMicrophone(name: string): Promise<void> {
-    await this.audio.connectMicrophone(this.soundscape, name);
-    say(`The ${name} now plays your microphone. Wear headphones, or it will feed back.`);
-  }
-
-  private async withSelected(action: (name: string) => unknown): Promise<void> {
-    const { selected } = this;
-    if (selected) await attempt(() => action(selected.name));
-    this.refresh();
-  }
-
-  /** Once the picture has caught up with the sound. */
-  private redrawShadows(): void {
-    setTimeout(() => this.view.stage.redrawShadows(), 200);
+  update(): void {
+    this.gizmo.update(this.selected && this.project.soundscape.bodyAt(this.selected));
+    this.inspector?.update();
   }
 
   private refresh(): void {
-    this.pane?.dispose();
-    this.pane = undefined;
-    const { soundscape, soundList, selected } = this;
-    if (!selected) return;
-    this.pane = createInspector(element('inspector'), soundscape, selected.name, () => this.redrawShadows());
-    const { clips, sounds } = soundscape.scene;
-    soundList.replaceChildren(...Object.keys({ ...clips, ...sounds }).map((clip) => new Option(clip, clip)));
-    soundList.value = soundscape.scene.emitters[selected.name].playbacks?.[0]?.clip ?? '';
-    if (soundscape.hasMicrophone(selected.name)) {
-      soundList.add(Object.assign(new Option('Microphone', '', true, true), { disabled: true }));
+    const { scene, history } = this.project;
+    const { selected } = this;
+    if (selected && !describe(scene, selected)) {
+      this.select(undefined);
+      return;
     }
+    const groups = SECTIONS.map((section) => {
+      const options = Object.keys(scene[section] ?? {}).map((name) => new Option(name, keyOf({ section, name })));
+      return create('optgroup', { label: section }, ...options);
+    });
+    this.list.replaceChildren(new Option('Nothing', ''), ...groups);
+    this.list.value = selected ? keyOf(selected) : '';
+    element('selection').hidden = !selected;
+    element<HTMLButtonElement>('undo').disabled = !history.peek(-1);
+    element<HTMLButtonElement>('redo').disabled = !history.peek(1);
+    this.sounds.show(selected?.section === 'emitters' ? selected.name : undefined);
+    this.update();
+  }
+
+  private takeKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
+    const shortcut = ctrlKey || metaKey ? key.toLowerCase() : '';
+    if (key === 'Escape' && this.gizmo.dragging) this.gizmo.cancel();
+    else if (key === 'Escape') this.select(undefined);
+    else if (key === 'Delete') element('delete').click();
+    else if (shortcut === 'z') element(shiftKey ? 'redo' : 'undo').click();
+    else if (shortcut === 'y') element('redo').click();
+    else if (shortcut === 's') element('save').click();
+    else return false;
+    return true;
+  }
+
+  private move(from: Pose, to: Pose): void {
+    const { project, selected } = this;
+    if (!selected) return;
+    try {
+      project.edit(withBody(project.scene, selected, carry(describe(project.scene, selected) ?? {}, from, to)));
+    } catch (error) {
+      project.soundscape.putBack(selected);
+      throw error;
+    }
+  }
+
+  private add(section: Section): void {
+    const { name, place, body } = NEW[section];
+    const { avatar } = this.view;
+    const heading = headingOf(avatar.quaternion.toArray());
+    const position = new Vector3(...place).applyAxisAngle(UP, heading).add(avatar.position);
+    position.y -= EAR_HEIGHT;
+    const { scene } = this.project;
+    const [clip] = Object.keys(scene.clips ?? {});
+    const sound = section === 'emitters' && clip !== undefined && playing(scene, clip);
+    const address = { section, name: freeName(name, scene[section]) };
+    const added = { ...body, ...sound, position: position.toArray(), rotation: yaw(heading) } as Described;
+    this.project.edit(withBody(scene, address, added));
+    this.select(address);
   }
 }

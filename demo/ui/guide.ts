@@ -1,7 +1,10 @@
-import type { Mode, Soundscape } from '../audio/soundscape.js';
+import type { EmitterReading } from 'volumetric-audio';
+import type { Mode } from '../audio/emitters.js';
+import type { Comparison } from '../audio/soundscape.js';
+import type { Project } from '../project/index.js';
 import type { Thing, Things } from '../view/things.js';
-import { element, setText } from './dom.js';
-import { belongsToControl } from './walker.js';
+import { element, onPress, setText, showProgress } from './dom.js';
+import { isPlain, onKey } from './keys.js';
 
 const MODES: Mode[] = ['centre', 'nearest', 'volume'];
 
@@ -18,64 +21,103 @@ const INTRO: [until: number, mode: Mode][] = [
   [12, 'volume'],
 ];
 
-/** How much louder another thing must be to take the caption, and the seconds that a caption stays at least. */
+/** How much louder another thing must be to take the caption. */
 const FOCUS_MARGIN = 1.25;
-const FOCUS_HOLD = 2;
 
-/** The A/B switch, and the caption that says what there is to hear. */
+/** The seconds that a caption stays at least: when its thing was the loudest, and when it was tapped. */
+const FOCUS_HOLD = 2;
+const TAP_HOLD = 6;
+
+/** The caption that says what there is to hear, the switches for comparing, and the walk's buttons. */
 export class Guide {
   focus?: Thing;
   private mode: Mode = 'volume';
-  private inIntro = false;
-  private focusedAt = 0;
+  private inIntro = true;
+  private heldUntil = 0;
+  private readonly walls = element<HTMLInputElement>('walls');
 
-  constructor() {
-    for (const [index, mode] of MODES.entries()) {
-      element(mode).onclick = () => this.choose(mode);
-      addEventListener('keydown', (event) => {
-        const plain = !event.ctrlKey && !event.metaKey && !event.altKey;
-        if (event.code === `Digit${index + 1}` && plain && !belongsToControl(event)) this.choose(mode);
-      });
-    }
+  constructor(
+    private readonly project: Project,
+    private readonly things: Things,
+  ) {
+    for (const mode of MODES) element(mode).onclick = () => this.choose(mode);
+    onKey((event) => {
+      const control = [...MODES, 'walls'].find((_, index) => event.code === `Digit${index + 1}` && isPlain(event));
+      if (control) element(control).click();
+      return control !== undefined;
+    });
+    onPress('walk', () => (project.tour.running ? project.tour.pause() : project.tour.resume()));
+    onPress('restart', () => showProgress('Starting again…', project.restart()));
+    // Only the level as it comes is introduced.
+    const level = project.scene;
+    project.addEventListener('load', () => {
+      this.endIntro();
+      this.inIntro = project.scene === level;
+    });
   }
 
-  playIntro(): void {
-    this.inIntro = true;
+  get comparison(): Comparison {
+    return { mode: this.mode, walls: this.walls.checked };
   }
 
   endIntro(): void {
     if (this.inIntro) this.choose('volume');
   }
 
-  update(soundscape: Soundscape, things: Things, selected?: Thing): void {
-    const now = soundscape.renderer.currentTime;
+  /** Gives a thing the caption for a while. */
+  spotlight(thing: Thing): void {
+    this.endIntro();
+    this.hold(thing, TAP_HOLD);
+  }
+
+  update(selected?: Thing): void {
+    const { soundscape, tour } = this.project;
     if (this.inIntro) {
-      const step = INTRO.find(([until]) => now - soundscape.startTime < until);
-      if (step) this.mode = step[1];
+      const step = INTRO.find(([until]) => tour.time < until);
+      if (step && !tour.visitor && !selected) this.mode = step[1];
       else this.endIntro();
     }
-    soundscape.setMode(this.mode);
+    soundscape.compare(this.comparison);
     element<HTMLInputElement>(this.mode).checked = true;
+    element('walk').classList.toggle('paused', !tour.running);
+    element('walk').title = element('walk').ariaLabel = tour.running ? 'Pause the walk' : 'Resume the walk';
 
-    const focus = selected ?? (this.inIntro ? things.named('river') : undefined) ?? this.loudest(soundscape, things);
-    if (focus !== this.focus) this.focusedAt = now;
-    this.focus = focus;
-
+    const river = this.inIntro ? this.things.at({ section: 'emitters', name: 'river' }) : undefined;
+    const focus = selected?.section === 'emitters' ? selected : (river ?? this.loudest());
+    if (focus !== this.focus) this.hold(focus, FOCUS_HOLD);
     element('caption').style.setProperty('--color', focus?.look.color ?? '');
     setText('subject', focus?.name ?? '');
-    setText('remark', (this.mode === 'volume' && !this.inIntro && focus?.look.caption) || EXPLANATIONS[this.mode]);
+    setText('remark', this.remark(focus && soundscape.hear(focus)));
+  }
+
+  private remark(reading?: EmitterReading | null): string {
+    if (this.mode !== 'volume' || this.inIntro) return EXPLANATIONS[this.mode];
+    if (!this.walls.checked) return 'Walls and rooms are off: sound goes straight through, and nothing rings.';
+    if (reading && reading.path.length > 2) return 'The sound bends round the corners, and comes from the last one.';
+    if (reading && reading.shadowGain < 0.1) return 'With no way round, only a little comes through the wall.';
+    return this.focus?.look.caption || EXPLANATIONS.volume;
   }
 
   private choose(mode: Mode): void {
     this.inIntro = false;
     this.mode = mode;
-    element<HTMLInputElement>(mode).checked = true;
   }
 
-  private loudest({ emitters, renderer }: Soundscape, things: Things): Thing | undefined {
-    const current = things.named(this.focus?.name);
-    if (current && renderer.currentTime - this.focusedAt < FOCUS_HOLD) return current;
-    const score = (thing: Thing) => (emitters[thing.name].read()?.gain ?? 0) * (thing === current ? FOCUS_MARGIN : 1);
-    return things.all.reduce((best, thing) => (best && score(best) >= score(thing) ? best : thing), current);
+  private hold(thing: Thing | undefined, seconds: number): void {
+    this.focus = thing;
+    this.heldUntil = this.project.soundscape.renderer.currentTime + seconds;
+  }
+
+  private loudest(): Thing | undefined {
+    const { soundscape } = this.project;
+    const current = this.things.at(this.focus);
+    if (current && soundscape.renderer.currentTime < this.heldUntil) return current;
+    const score = (thing: Thing): number => {
+      const { gain = 0, shadowGain = 0 } = soundscape.hear(thing) ?? {};
+      // A shadow counts for little, as what is hidden nearby is worth a word.
+      return gain * shadowGain ** 0.25 * (thing === current ? FOCUS_MARGIN : 1);
+    };
+    const emitters = this.things.all.filter(({ section }) => section === 'emitters');
+    return emitters.reduce((best, thing) => (best && score(best) >= score(thing) ? best : thing), current);
   }
 }

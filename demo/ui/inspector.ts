@@ -1,77 +1,108 @@
-import { Euler, MathUtils, Quaternion, Vector3 } from 'three';
-import { type BindingParams, Pane } from 'tweakpane';
-import type { Soundscape } from '../audio/soundscape.js';
-import { type Pose, poseOf } from '../level/pose.js';
-import { attempt } from './dom.js';
+import { Euler, MathUtils, Quaternion } from 'three';
+import { type Address, DEFAULTS, describe, hasMotion, type Section, withBody, withFields } from '../level/bodies.js';
+import { carry, type Pose, poseOf } from '../level/pose.js';
+import type { Project } from '../project/index.js';
+import { MATERIAL_COLORS } from '../view/building.js';
+import { create } from './dom.js';
+import { type Binding, choice, type Field, numberBox, row, slider } from './fields.js';
 
-/** Each slider's label, default and range. */
-const SLIDERS = {
-  gain: ['Gain', 1, 0, 2],
-  spread: ['Spread', 1, 0, 1],
-  refDistance: ['Full within', 1, 0.1, 10],
-  maxDistance: ['Max distance', 10_000, 10.5, 100],
-  rolloffFactor: ['Rolloff', 1, 0, 1],
-  doppler: ['Doppler', 0, 0, 3],
-  airAbsorption: ['Air', 0, 0, 10],
-  occlusion: ['Occlusion', 0, 0, 1],
-  send: ['Reverb', 0, 0, 1],
-} as const;
+/** By setting: its label, and the range of its slider or the options of its list. */
+const SETTINGS: Record<Section, Record<string, [label: string, values: number[] | string[]]>> = {
+  emitters: {
+    gain: ['Gain', [0, 2]],
+    spread: ['Spread', [0, 1]],
+    distanceModel: ['Falloff', ['tapered', 'inverse', 'linear', 'exponential']],
+    refDistance: ['Full within', [0.1, 10]],
+    maxDistance: ['Max distance', [10, 100]],
+    rolloffFactor: ['Rolloff', [0, 1]],
+    doppler: ['Doppler', [0, 3]],
+    airAbsorption: ['Air', [0, 10]],
+    occlusion: ['Occlusion', [0, 1]],
+    shadow: ['Shadow', [0, 1]],
+  },
+  obstacles: { material: ['Material', Object.keys(MATERIAL_COLORS)] },
+};
 
-const MODELS = ['tapered', 'inverse', 'linear', 'exponential'];
+const INITIAL: Record<Section, object> = { emitters: DEFAULTS, obstacles: { material: 'brick' } };
 
-/** A panel of one emitter's pose and settings, as the scene now has them. */
-export function createInspector(
-  container: HTMLElement,
-  soundscape: Soundscape,
-  name: string,
-  onMove: () => void,
-): Pane {
-  const pane = new Pane({ container });
-  const described = soundscape.scene.emitters[name];
+/** Metres. The tapered falloff cannot do without a distance at which it ends. */
+const TAPER = 50;
 
-  function field<Value>(label: string, value: Value, params: BindingParams, apply: (value: Value) => void): void {
-    const binding = pane.addBinding({ value }, 'value', { label, ...params });
-    binding.on('change', (event) => attempt(() => apply(event.value)));
-    nameControls(binding.element, label);
-  }
-
-  function move(change: Partial<Pose>): void {
-    const from = poseOf(soundscape.scene.emitters[name]);
-    soundscape.move(name, from, { ...from, ...change });
-    onMove();
-  }
-
-  const { position, rotation, scale } = poseOf(described);
-  const angles = new Euler().setFromQuaternion(new Quaternion(...rotation), 'YXZ');
-  const degrees = new Vector3().setFromEuler(angles).multiplyScalar(MathUtils.RAD2DEG);
-  const format = (value: number): string => String(Number(value.toFixed(2)));
-  field('Position', new Vector3(...position), { format, keyScale: 0.5 }, (value) =>
-    move({ position: value.toArray() }),
+/** The fields for one body's pose and settings. */
+export function createInspector(project: Project, address: Address): Field {
+  const settings = Object.entries(SETTINGS[address.section]).map(([setting, [label, values]]) =>
+    typeof values[0] === 'string'
+      ? choice(label, values as string[], bind(project, address, setting, 'string'))
+      : slider(label, values as number[], bind(project, address, setting, 'number'), 'auto'),
   );
-  field('Rotation', degrees, { format, keyScale: 5 }, (value) => {
-    angles.setFromVector3(value.clone().multiplyScalar(MathUtils.DEG2RAD));
-    move({ rotation: new Quaternion().setFromEuler(angles).toArray() });
-  });
-  field('Scale', new Vector3(...scale), { format, keyScale: 0.1 }, (value) => move({ scale: value.toArray() }));
-
-  const { distanceModel = 'inverse' } = described;
-  if (typeof distanceModel === 'string') {
-    const options = MODELS.map((model) => ({ text: model, value: model }));
-    field('Falloff', distanceModel, { options }, (model) => soundscape.edit(name, { distanceModel: model }));
-  }
-  for (const [setting, [label, fallback, min, max]] of Object.entries(SLIDERS)) {
-    const value = described[setting as keyof typeof SLIDERS] ?? fallback;
-    const range = { min: Math.min(min, value), max: Math.max(max, value), keyScale: (max - min) / 20, format };
-    field(label, value, range, (next) => soundscape.edit(name, { [setting]: next }));
-  }
-  return pane;
+  const fields = [poseField(project, address), ...settings];
+  return {
+    element: create('div', { className: 'stack' }, ...fields.map(({ element }) => element)),
+    update() {
+      for (const field of fields) field.update();
+    },
+  };
 }
 
-/** Tweakpane does not tie its labels to its controls. A slider's number field stands for both. */
-function nameControls(row: HTMLElement, label: string): void {
-  const controls = Array.from(row.querySelectorAll('input, select'));
-  for (const [index, control] of controls.entries()) {
-    control.setAttribute('aria-label', controls.length === 3 ? `${label} ${'XYZ'[index]}` : label);
-  }
-  row.querySelector('[tabindex]')?.removeAttribute('tabindex');
+function bind<Value>(project: Project, address: Address, setting: string, type: string): Binding<Value> {
+  const described = (): Record<string, unknown> => ({ ...describe(project.scene, address) });
+  return {
+    read() {
+      const value = { ...INITIAL[address.section], ...described() }[setting];
+      return typeof value === type ? (value as Value) : undefined;
+    },
+    write(value, gesture) {
+      const needed = value === 'tapered' && { maxDistance: described().maxDistance ?? TAPER };
+      project.edit(withFields(project.scene, address, { [setting]: value, ...needed }), gesture);
+    },
+  };
+}
+
+function degreesOf(rotation: Pose['rotation']): number[] {
+  const { x, y, z } = new Euler().setFromQuaternion(new Quaternion(...rotation), 'YXZ');
+  return [x, y, z].map(MathUtils.radToDeg);
+}
+
+function rotationOf(degrees: number[]): Pose['rotation'] {
+  const [x, y, z] = degrees.map(MathUtils.degToRad);
+  return new Quaternion().setFromEuler(new Euler(x, y, z, 'YXZ')).toArray();
+}
+
+/** A body that moves shows where it is now. That holds still for typing, and a change takes its whole route along. */
+function poseField(project: Project, address: Address): Field {
+  const described = () => describe(project.scene, address) ?? {};
+  const current = (): Pose =>
+    poseOf((hasMotion(described()) && project.soundscape.bodyAt(address)?.read()) || described());
+  let shown = current();
+
+  const boxes: Field[] = [];
+  const triple = (label: string, get: () => number[], change: (values: Pose['position']) => Partial<Pose>) => {
+    const axes = [...'XYZ'].map((axis, index) =>
+      numberBox(`${label} ${axis}`, {
+        read: () => Number(get()[index].toFixed(2)),
+        write(value) {
+          const to = { ...shown, ...change(get().with(index, value) as Pose['position']) };
+          project.edit(withBody(project.scene, address, carry(described(), shown, to)));
+          shown = to;
+        },
+      }),
+    );
+    boxes.push(...axes);
+    const line = row(label, ...axes.map(({ element }) => element));
+    line.classList.add('triple');
+    return line;
+  };
+  // biome-ignore format: a row for each
+  const element = create('div', { className: 'stack' },
+    triple('Position', () => shown.position, (position) => ({ position })),
+    triple('Rotation', () => degreesOf(shown.rotation), (degrees) => ({ rotation: rotationOf(degrees) })),
+    triple('Scale', () => shown.scale, (scale) => ({ scale })),
+  );
+  return {
+    element,
+    update() {
+      if (!element.contains(document.activeElement)) shown = current();
+      for (const box of boxes) box.update();
+    },
+  };
 }

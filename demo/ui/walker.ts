@@ -1,6 +1,6 @@
 import { MathUtils, Vector3 } from 'three';
-import type { Body } from 'volumetric-audio';
-import { headingOf, UP, yaw } from '../level/pose.js';
+import type { Tour } from '../audio/tour.js';
+import { isPlain, onKey } from './keys.js';
 
 /** Metres and radians per second. */
 const WALK_SPEED = 6;
@@ -24,23 +24,15 @@ interface PointerOptions {
   onClick(event: PointerEvent): void;
 }
 
-/** Moves the listener by keyboard, or by a drag that works like a joystick. */
+/** Walks the listener by keyboard, or by a drag that works like a joystick. */
 export class Walker {
-  /** Whether the listener still follows its scheduled walk. */
-  guided = true;
   private readonly pushes = new Map<string, Push>();
-  private readonly position = new Vector3();
-  private heading = 0;
 
-  constructor(
-    private readonly listener: Body,
-    canvas: HTMLCanvasElement,
-    { isBusy, onClick }: PointerOptions,
-  ) {
-    addEventListener('keydown', (event) => {
-      if (!KEYS[event.code] || event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
-      event.preventDefault();
-      this.push(event.code, KEYS[event.code]);
+  constructor(canvas: HTMLCanvasElement, { isBusy, onClick }: PointerOptions) {
+    onKey((event) => {
+      const walks = event.code in KEYS && isPlain(event);
+      if (walks) this.pushes.set(event.code, KEYS[event.code]);
+      return walks;
     });
     addEventListener('keyup', (event) => this.pushes.delete(event.code));
     addEventListener('blur', () => this.pushes.clear());
@@ -55,7 +47,7 @@ export class Walker {
       if (event.pointerId !== press?.pointerId) return;
       const [left, up] = [press.clientX - event.clientX, press.clientY - event.clientY];
       if (Math.hypot(left, up) < DRAG_START && !this.pushes.has('pointer')) return;
-      this.push('pointer', [0, up / DRAG_FULL, left / DRAG_FULL / 1.5]);
+      this.pushes.set('pointer', [0, up / DRAG_FULL, left / DRAG_FULL / 1.5]);
     });
     for (const type of ['pointerup', 'pointercancel'] as const) {
       canvas.addEventListener(type, (event) => {
@@ -66,36 +58,17 @@ export class Walker {
     }
   }
 
-  /** Leaves the guided walk, and stands where it had got to. */
-  takeOver(): void {
-    const pose = this.listener.read();
-    if (!this.guided || !pose) return;
-    this.guided = false;
-    this.position.fromArray(pose.position);
-    this.heading = headingOf(pose.rotation);
-    this.listener.cancelMotion();
+  get walking(): boolean {
+    return this.pushes.size > 0;
   }
 
-  update(seconds: number): void {
-    if (this.guided || this.pushes.size === 0) return;
+  update(tour: Tour, seconds: number): void {
+    if (!this.walking) return;
     const [right, forward, turnLeft] = [0, 1, 2].map((axis) => {
       const sum = [...this.pushes.values()].reduce((total, push) => total + push[axis], 0);
       return MathUtils.clamp(sum, -1, 1);
     });
-    this.heading += turnLeft * TURN_SPEED * seconds;
-    const step = new Vector3(right, 0, -forward).clampLength(0, 1).applyAxisAngle(UP, this.heading);
-    this.position.addScaledVector(step, WALK_SPEED * seconds);
-    this.listener.setTransform({ position: this.position, rotation: yaw(this.heading) });
+    const step = new Vector3(right, 0, -forward).clampLength(0, 1).multiplyScalar(WALK_SPEED * seconds);
+    tour.step(turnLeft * TURN_SPEED * seconds, step);
   }
-
-  private push(source: string, push: Push): void {
-    this.takeOver();
-    this.pushes.set(source, push);
-  }
-}
-
-/** Fields and lists take every key; sliders and radio buttons take the arrows. */
-export function belongsToControl({ target, code }: KeyboardEvent): boolean {
-  const takers = code.startsWith('Arrow') ? 'input, select, [role=slider]' : 'input[type=text], select';
-  return target instanceof Element && target.matches(takers);
 }

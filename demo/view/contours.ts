@@ -12,7 +12,7 @@ import {
 import { type EmitterSettings, nearestPoint, type Shape } from 'volumetric-audio';
 import type { Survey } from '../audio/loudness.js';
 import type { Pose } from '../level/pose.js';
-import { discard } from './things.js';
+import { discard } from './parts.js';
 
 /** Metres measured around the shape, and between measurements. */
 const MARGIN = 15;

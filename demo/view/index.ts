@@ -1,33 +1,47 @@
-import { BufferGeometry, Float32BufferAttribute, Group, Points, PointsMaterial, Vector3 } from 'three';
+import {
+  BufferGeometry,
+  Float32BufferAttribute,
+  type Object3D,
+  Points,
+  PointsMaterial,
+  Raycaster,
+  Vector3,
+} from 'three';
 import type { Scene } from 'volumetric-audio/scene';
-import { EmitterHelper } from 'volumetric-audio/three';
 import { cricketPlaces } from '../audio/crowd.js';
-import type { Soundscape } from '../audio/soundscape.js';
+import type { Comparison, Soundscape } from '../audio/soundscape.js';
 import { applyPose, poseOf } from '../level/pose.js';
 import { createAvatar } from './avatar.js';
-import { Beam } from './beam.js';
-import { Contours } from './contours.js';
 import { createLandscape } from './landscape.js';
+import { Marks } from './marks.js';
 import { riverCurve } from './nature.js';
+import { discard } from './parts.js';
 import type { Stage } from './stage.js';
-import { discard, type Thing, Things } from './things.js';
+import { type Thing, Things } from './things.js';
 
 /** In a scene of up to this many emitters, contours are ready before their thing comes into focus. */
 const MEASURED_AHEAD = 32;
 
-/** What is drawn over a thing. */
-interface Marks {
-  beam: Beam;
-  outline: EmitterHelper;
-  aroundShape: Contours;
-  aroundCentre: Contours;
+/** Metres within which things are labelled. */
+const LABEL_REACH = 48;
+
+/** Pixels that the middle of a label keeps from that of the gizmo, and from the listener's head. */
+const GIZMO_CLEARANCE = 190;
+const HEAD_CLEARANCE = 50;
+
+export interface Frame extends Comparison {
+  time: number;
+  /** Since the last frame. */
+  seconds: number;
+  editing: boolean;
+  focus?: Thing;
+  selected?: Thing;
 }
 
 /** The level and what is heard in it. Everything that moves is posed from `read()`: the picture follows the sound. */
 export class View {
   readonly avatar = createAvatar();
-  things: Things;
-  private overlays = new Group();
+  readonly things = new Things();
   private readonly marks = new Map<Thing, Marks>();
   private readonly crickets = new Points(
     new BufferGeometry().setAttribute('position', new Float32BufferAttribute(cricketPlaces.flat(), 3)),
@@ -36,69 +50,94 @@ export class View {
 
   constructor(
     readonly stage: Stage,
-    private readonly level: Scene,
+    level: Scene,
   ) {
     const places = Object.values(level.emitters ?? {}).map((emitter) => new Vector3(...poseOf(emitter).position));
     const riverBed = riverCurve.getPoints(60).map((point) => point.add(places[0]));
-    this.things = new Things(level);
+    this.things.show(level);
     applyPose(this.avatar, poseOf(level.listener ?? {}));
     this.showCrickets(0);
     stage.scene.add(createLandscape(places, riverBed), this.things, this.avatar, this.crickets);
     stage.redrawShadows();
   }
 
+  /** Call it whenever the scene has changed. */
   show({ scene, emitters }: Soundscape): void {
-    discard(this.things);
-    discard(this.overlays);
-    this.things = new Things(scene);
-    this.overlays = new Group();
-    this.marks.clear();
-    for (const thing of this.things.all) {
-      const { shape = { type: 'point' } } = scene.emitters[thing.name];
-      const { color } = thing.look;
-      const marks = {
-        beam: new Beam(color),
-        outline: new EmitterHelper({ emitter: emitters[thing.name], shape }, color),
-        aroundShape: new Contours(shape, color),
-        aroundCentre: new Contours({ type: 'point' }, color),
-      };
-      this.overlays.add(...Object.values(marks));
-      this.marks.set(thing, marks);
+    this.things.show(scene);
+    for (const [thing, marks] of this.marks) {
+      if (this.things.at(thing) === thing && emitters.handles.get(thing.name) === marks.emitter) continue;
+      discard(marks);
+      this.marks.delete(thing);
     }
-    this.stage.scene.add(this.things, this.overlays);
-    this.stage.redrawShadows();
+    for (const [name, emitter] of emitters.handles) {
+      const thing = this.things.at({ section: 'emitters', name }) as Thing;
+      if (this.marks.has(thing)) continue;
+      const marks = new Marks(thing, emitter);
+      this.marks.set(thing, marks);
+      this.stage.scene.add(marks);
+    }
+    // Once the readings have caught up with the edit.
+    setTimeout(() => this.stage.redrawShadows(), 200);
   }
 
   showCrickets(count: number): void {
     this.crickets.geometry.setDrawRange(0, count);
   }
 
+  /** The thing under a pointer. */
+  pick(event: MouseEvent, among: (thing: Thing) => boolean): Thing | undefined {
+    return this.things.pick(event, this.stage.rayAt(event), among);
+  }
+
   /** Before the sound has started. */
   updateSilent(time: number): void {
     for (const thing of this.things.all) {
-      const described = this.level.emitters?.[thing.name] ?? {};
-      thing.update(time, poseOf(described), described);
+      thing.update(time);
+      thing.label.visible = thing.section === 'emitters';
     }
   }
 
-  update(time: number, soundscape: Soundscape, focus?: Thing, selected?: Thing): void {
+  update(soundscape: Soundscape, frame: Frame): void {
+    const { time, mode, walls, focus, selected } = frame;
     const listener = soundscape.renderer.listener.read();
     if (listener) applyPose(this.avatar, { ...listener, scale: [1, 1, 1] });
-    // The thing in focus goes first, as contours are measured one at a time.
-    for (const thing of this.things.all.toSorted((a, b) => Number(b === focus) - Number(a === focus))) {
-      const { beam, outline, aroundShape, aroundCentre } = this.marks.get(thing) as Marks;
-      const described = soundscape.scene.emitters[thing.name];
-      const reading = soundscape.emitters[thing.name].read();
-      const pose = reading ?? poseOf(described);
-      thing.update(time, pose, described);
+    for (const thing of this.things.all) {
+      thing.update(time, soundscape.bodyAt(thing)?.read() ?? undefined);
       thing.label.element.classList.toggle('focus', thing === focus);
-      thing.label.visible = thing === focus || thing.label.position.distanceTo(this.avatar.position) < 48;
-      beam.update(reading, this.avatar.position);
-      outline.visible = thing === selected || !thing.hasModel;
-      aroundCentre.visible = thing === focus && soundscape.mode === 'centre';
-      aroundShape.visible = thing === focus && soundscape.mode !== 'centre';
-      if (aroundCentre.visible) aroundCentre.update(described, pose);
-      if (thing === focus || this.things.all.length <= MEASURED_AHEAD) aroundShape.update(described, pose);
+      thing.label.visible = this.isLabelled(thing, frame);
+    }
+    this.fadeObstacles(frame, focus && soundscape.hear(focus)?.path);
+    const shared = { time, mode, walls, head: this.avatar.position, ahead: this.marks.size <= MEASURED_AHEAD };
+    // The thing in focus goes first, as contours are measured one at a time.
+    for (const [thing, marks] of [...this.marks].sort(([a], [b]) => Number(b === focus) - Number(a === focus))) {
+      marks.update({ ...shared, inFocus: thing === focus, selected: thing === selected });
+    }
+  }
+
+  private isLabelled(thing: Thing, { editing, focus, selected }: Frame): boolean {
+    const { position } = thing.label;
+    const gapTo = (place: Vector3) => this.stage.project(position).distanceTo(this.stage.project(place));
+    if (selected && (thing === selected || gapTo(selected.prop.body.position) < GIZMO_CLEARANCE)) return false;
+    if (gapTo(this.avatar.position) < HEAD_CLEARANCE) return false;
+    const isNear = position.distanceTo(this.avatar.position) < LABEL_REACH;
+    return thing === focus || (isNear && (editing || thing.section === 'emitters'));
+  }
+
+  /** Fades those that hide the listener or a path that bends, and all while they are switched off. */
+  private fadeObstacles({ walls, seconds }: Frame, path: readonly number[][] = []): void {
+    const eye = this.stage.camera.position;
+    const points = path.length > 2 ? path.map((point) => new Vector3(...point)) : [];
+    const middles = points.slice(1).map((point, index) => point.clone().lerp(points[index], 0.5));
+    const sights = [this.avatar.position, ...middles].map((place) => {
+      const way = place.clone().sub(eye);
+      // Short of the place itself, since a path runs along walls.
+      const sight = new Raycaster(eye, way.clone().normalize(), 0, way.length() - 0.5);
+      sight.params.Line.threshold = 0;
+      return sight;
+    });
+    const hides = (part: Object3D) => sights.some((sight) => sight.intersectObject(part).length > 0);
+    for (const thing of this.things.all) {
+      if (thing.section === 'obstacles') thing.fade((part) => !walls || hides(part), 1 - Math.exp(-8 * seconds));
     }
   }
 }

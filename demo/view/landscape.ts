@@ -14,13 +14,15 @@ import {
   RingGeometry,
   Vector3,
 } from 'three';
-import { HALL, walls } from '../level/hall.js';
-import { ISLAND_RADIUS, TRACK_RADIUS } from '../level/shapes.js';
+import { HALL } from '../level/hall.js';
+import { GROVE, ISLAND_RADIUS, TRACK_RADIUS } from '../level/shapes.js';
 import { route } from '../level/walk.js';
 import { seededRandom, TAU } from '../sounds/loop.js';
-import { box, glow, group, matte, part, STONE, shadowless, WOOD } from './parts.js';
+import { glow, group, matte, part, shadowless, WOOD } from './parts.js';
 
 const LAKE = new Vector3(-17, 0, -17);
+const BUILDING = new Vector3(HALL.x, 0, HALL.z);
+const BIRDS = new Vector3(GROVE.x, 0, GROVE.z);
 
 /** Many copies in one draw call. `place` poses each one, and returns its colour. */
 function copies<Item>(geometry: BufferGeometry, items: Item[], place: (copy: Object3D, item: Item) => Color | number) {
@@ -57,8 +59,11 @@ function track(): Object3D {
 
 /** Flagstones along the guided walk, and planks where it crosses water. */
 function footpath(riverBed: Vector3[]): Object3D {
-  const steps = route.getSpacedPoints(190).map((point) => point.setY(0));
-  const paving = copies(new BoxGeometry(1, 0.1, 0.7), [...steps.keys()].slice(1), (copy, index) => {
+  const steps = route.getSpacedPoints(220).map((point) => point.setY(0));
+  const isIndoors = ({ x, z }: Vector3) =>
+    Math.abs(x - HALL.x) < HALL.width / 2 && Math.abs(z - HALL.z) < HALL.depth / 2;
+  const outdoors = [...steps.keys()].slice(1).filter((index) => !isIndoors(steps[index]));
+  const paving = copies(new BoxGeometry(1, 0.1, 0.7), outdoors, (copy, index) => {
     const overWater =
       steps[index].distanceTo(LAKE) < 14 || riverBed.some((point) => steps[index].distanceTo(point) < 3);
     copy.position.copy(steps[index]);
@@ -69,26 +74,21 @@ function footpath(riverBed: Vector3[]): Object3D {
   return shadowless(paving);
 }
 
-function hall(): Object3D {
-  const stone = matte(STONE);
-  const solid = walls.map((wall) =>
-    box(wall.getSize(new Vector3()).toArray(), stone, wall.getCenter(new Vector3()).toArray()),
-  );
-  const lintels = [-1, 1].map((side) =>
-    box([HALL.thickness, 0.8, HALL.door], stone, [HALL.x + (side * HALL.width) / 2, HALL.height - 0.4, HALL.z]),
-  );
-  const floor = box([HALL.width, 0.06, HALL.depth], matte(0x6c6088), [HALL.x, 0.03, HALL.z]);
-  floor.receiveShadow = true;
-  return group(...solid, ...lintels, floor);
-}
-
 /** Pines and boulders, clear of the walk and of what sounds. */
 function woods(clearings: Vector3[]): Object3D {
   const random = seededRandom(5);
-  const avoided = [...route.getSpacedPoints(120), ...clearings];
-  const places = Array.from({ length: 420 }, () =>
+  const walk = route.getSpacedPoints(200);
+  const avoided = [...walk, ...clearings.filter((place) => place.distanceTo(BIRDS) > GROVE.radius / 2)];
+  // Where the birds are, the pines stand close to the walk.
+  const isClear = (place: Vector3): boolean =>
+    place.distanceTo(BIRDS) < GROVE.radius
+      ? walk.every((step) => place.distanceTo(step) > 3)
+      : place.distanceTo(LAKE) > 15.5 &&
+        place.distanceTo(BUILDING) > 11 &&
+        avoided.every((other) => place.distanceTo(other) > 7);
+  const places = Array.from({ length: 560 }, () =>
     new Vector3().setFromCylindricalCoords((TRACK_RADIUS - 4) * Math.sqrt(random(0, 1)), random(0, TAU), 0),
-  ).filter((place) => place.distanceTo(LAKE) > 15.5 && avoided.every((other) => place.distanceTo(other) > 7));
+  ).filter(isClear);
   const pines = [...places.filter((_, index) => index % 4 > 0), new Vector3(-18.6, 0, -17.4)];
   const sizes = pines.map(() => random(0.6, 1.2));
   const tier = (radius: number, y: number) =>
@@ -109,5 +109,5 @@ function woods(clearings: Vector3[]): Object3D {
 }
 
 export function createLandscape(clearings: Vector3[], riverBed: Vector3[]): Group {
-  return group(ground(), track(), footpath(riverBed), hall(), woods([...clearings, ...riverBed]));
+  return group(ground(), track(), footpath(riverBed), woods([...clearings, ...riverBed]));
 }

@@ -150,3 +150,27 @@ export function fire(): Prop {
     },
   };
 }
+
+/** Birds that wheel over the pines. */
+export function wood(): Prop {
+  const feathers = glow(0xf4ffd9);
+  const birds = Array.from({ length: 9 }, () =>
+    group(...[-1, 1].map((side) => group(box([0.5, 0.03, 0.2], feathers, [side / 4, 0, 0])))),
+  );
+  return {
+    body: group(...birds),
+    update(time) {
+      for (const [index, bird] of birds.entries()) {
+        const angle = 2.4 * index + time * (0.5 - index / 30);
+        bird.position.setFromCylindricalCoords(
+          (shapes.GROVE.radius * (index + 2)) / 11,
+          angle,
+          1 + Math.sin(3 * angle),
+        );
+        bird.rotation.y = angle + TAU / 4;
+        const flap = 0.3 + 0.5 * Math.sin(11 * time + index);
+        [bird.children[0].rotation.z, bird.children[1].rotation.z] = [-flap, flap];
+      }
+    },
+  };
+}

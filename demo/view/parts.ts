@@ -20,11 +20,11 @@ import { seededRandom } from '../sounds/loop.js';
 
 export type Place = readonly [x: number, y: number, z: number];
 
-/** The picture of an emitter. */
+/** The picture of a body. */
 export interface Prop {
-  /** Follows the emitter. */
+  /** Follows the body. */
   body: Object3D;
-  /** Stays at the emitter's first pose. */
+  /** Stays at the body's first pose. */
   base?: Object3D;
   update?(time: number): void;
 }
@@ -107,4 +107,14 @@ export class Streaks extends LineSegments<BufferGeometry, LineBasicMaterial> {
     }
     positions.needsUpdate = true;
   };
+}
+
+/** Takes an object out of the scene, and frees what the GPU holds for it. */
+export function discard(object: Object3D): void {
+  object.traverse((child) => {
+    const { geometry, material } = child as Partial<Mesh | LineSegments>;
+    geometry?.dispose();
+    for (const each of [material ?? []].flat()) each.dispose();
+  });
+  object.removeFromParent().clear();
 }

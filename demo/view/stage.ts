@@ -28,10 +28,14 @@ export class Stage {
   private readonly labels: CSS2DRenderer;
   private readonly fog = new Fog(0x2b2a55);
   private shot?: Shot;
+  /** The middle of the clearing, in pixels from the middle of the canvas. */
+  private readonly offset = new Vector2();
 
   constructor(
     readonly canvas: HTMLCanvasElement,
     labels: HTMLElement,
+    /** The part of the page that no control covers, in which the subject is kept. */
+    private readonly clearing: HTMLElement,
   ) {
     this.webgl = new WebGLRenderer({ canvas, antialias: true, alpha: true });
     this.webgl.shadowMap.enabled = true;
@@ -39,7 +43,7 @@ export class Stage {
     this.labels = new CSS2DRenderer({ element: labels });
 
     const sun = new DirectionalLight(0xffd9b0, 3);
-    sun.position.set(-55, 48, 38);
+    sun.position.set(50, 52, 40);
     sun.castShadow = true;
     sun.shadow.mapSize.setScalar(2048);
     Object.assign(sun.shadow.camera, { left: -52, right: 52, top: 45, bottom: -40, far: 160 });
@@ -61,16 +65,25 @@ export class Stage {
     return raycaster;
   }
 
+  /** Where a place is on the screen, in pixels. */
+  project(place: Vector3): Vector2 {
+    const { x, y } = place.clone().project(this.camera);
+    return new Vector2((innerWidth * (1 + x)) / 2, (innerHeight * (1 - y)) / 2);
+  }
+
   render(wanted: Shot, seconds: number): void {
-    this.shot ??= wanted;
+    this.shot ??= { ...wanted, target: wanted.target.clone() };
     const { shot, camera } = this;
     const ease = 1 - Math.exp(-3.5 * seconds);
     shot.target.lerp(wanted.target, ease);
     shot.heading += ease * (MathUtils.euclideanModulo(wanted.heading - shot.heading + Math.PI, 2 * Math.PI) - Math.PI);
     shot.distance += ease * (wanted.distance - shot.distance);
 
-    // An upright screen needs more room to show as much to each side.
-    const distance = shot.distance * Math.max(1, camera.aspect ** -0.6);
+    const { x, y, width, height } = this.clearing.getBoundingClientRect();
+    this.offset.lerp(new Vector2(x + (width - innerWidth) / 2, y + (height - innerHeight) / 2), ease);
+    camera.setViewOffset(innerWidth, innerHeight, -this.offset.x, -this.offset.y, innerWidth, innerHeight);
+    // A narrow clearing needs more distance to show as much.
+    const distance = shot.distance * MathUtils.clamp((0.75 * innerHeight) / Math.min(width, height), 1, 2.4) ** 0.7;
     camera.position.set(0, 0.56, 0.83).applyAxisAngle(UP, shot.heading).multiplyScalar(distance).add(shot.target);
     camera.lookAt(shot.target);
     this.fog.near = distance + 8;
@@ -80,8 +93,6 @@ export class Stage {
   }
 
   private resize(): void {
-    this.camera.aspect = innerWidth / innerHeight;
-    this.camera.updateProjectionMatrix();
     this.webgl.setPixelRatio(Math.min(2, devicePixelRatio));
     this.webgl.setSize(innerWidth, innerHeight, false);
     this.labels.setSize(innerWidth, innerHeight);

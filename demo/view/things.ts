@@ -1,97 +1,115 @@
-import { Group, type LineSegments, type Mesh, type Object3D, type Raycaster } from 'three';
+import { Group, type Material, type Mesh, type Object3D, type Raycaster } from 'three';
 import { CSS2DObject } from 'three/addons/renderers/CSS2DRenderer.js';
-import type { Scene, SceneEmitter } from 'volumetric-audio/scene';
+import type { Scene } from 'volumetric-audio/scene';
+import { type Address, addressesIn, type Described, describe, keyOf, type Section } from '../level/bodies.js';
 import { applyPose, type Pose, poseOf } from '../level/pose.js';
-import { bell, boiler, conveyor, lift, train } from './machines.js';
-import { fire, fountain, lake, rain, river, tree } from './nature.js';
-import type { Prop } from './parts.js';
+import { type Look, lookOf } from './looks.js';
+import { discard, type Prop } from './parts.js';
 
-interface Look {
-  color: string;
-  caption: string;
-  /** Metres from the emitter's origin up to its label. */
-  top: number;
-  build(): Prop;
-}
+/** Pixels: the least height of a label to a pointer. */
+const TOUCH_TARGET = 44;
 
-// biome-ignore format: a row for each thing
-const LOOKS = new Map<string, Look>(Object.entries({
-  river: { build: river, top: 1.5, color: '#62d6ff', caption: 'One voice follows every bend, and stays beside you.' },
-  lake: { build: lake, top: 5.5, color: '#7ff0e0', caption: 'On the island, the water is all around you.' },
-  rain: { build: rain, top: 1.5, color: '#b3bfff', caption: 'Step under the roof, and the rain opens out overhead.' },
-  lift: { build: lift, top: 3, color: '#ffc857', caption: 'Equal loudness makes a rounded box around the box.' },
-  conveyor: { build: conveyor, top: 2, color: '#8ef0a8', caption: 'As loud at its ends as at its middle.' },
-  boiler: { build: boiler, top: 3.6, color: '#ffa47a', caption: 'Wide from close by, and a point from afar.' },
-  train: { build: train, top: 2.6, color: '#ff7d8c', caption: 'Four carriages on one voice. The pitch drops as they pass.' },
-  bell: { build: bell, top: 2.4, color: '#ffe08a', caption: 'The walls muffle it. Through the door, the hall rings.' },
-  fountain: { build: fountain, top: 3, color: '#9ce4ff', caption: 'A column of spray that widens as you come near.' },
-  tree: { build: tree, top: 4, color: '#ffaccb', caption: 'Leaves and birds, from the whole crown.' },
-  fire: { build: fire, top: 3, color: '#ffab4d', caption: 'A bed of embers, heard from edge to edge.' },
-}));
-
-/** For an emitter that an opened scene brings with it. It is drawn as a wireframe. */
-const STRANGER: Look = { color: '#ffffff', caption: '', top: 1, build: () => ({ body: new Group() }) };
-
-/** An emitter as it is seen: its model and its label. */
-export class Thing {
+/** A body as it is seen: its model and its label. */
+export class Thing extends Group implements Address {
+  readonly section: Section;
   readonly look: Look;
   readonly prop: Prop;
   readonly label = new CSS2DObject(document.createElement('div'));
+  described: Described;
 
-  constructor(
-    readonly name: string,
-    { shape }: SceneEmitter,
-  ) {
-    this.look = LOOKS.get(name) ?? STRANGER;
+  constructor(scene: Scene, address: Address) {
+    super();
+    ({ section: this.section, name: this.name } = address);
+    this.described = describe(scene, address) ?? {};
+    this.look = lookOf(scene, address);
     this.prop = this.look.build();
     const kind = document.createElement('small');
-    kind.textContent = shape?.type ?? 'point';
+    kind.textContent =
+      this.section === 'emitters' ? (this.described.shape?.type ?? 'point') : this.section.slice(0, -1);
     this.label.element.className = 'label';
-    this.label.element.dataset.name = name;
     this.label.element.style.setProperty('--color', this.look.color);
-    this.label.element.append(name, ' ', kind);
+    this.label.element.append(this.name, ' ', kind);
+    this.add(this.prop.body, this.label, this.prop.base ?? new Group());
   }
 
-  get hasModel(): boolean {
-    return this.look !== STRANGER;
-  }
-
-  update(time: number, pose: Pose, described: SceneEmitter): void {
+  update(time: number, pose: Pose = poseOf(this.described)): void {
     applyPose(this.prop.body, pose);
-    if (this.prop.base) applyPose(this.prop.base, poseOf(described));
+    if (this.prop.base) applyPose(this.prop.base, poseOf(this.described));
     this.prop.update?.(time);
     this.label.position.fromArray(pose.position).y += this.look.top * Math.abs(pose.scale[1]);
   }
+
+  /** Moves each part by `ease` toward being a ghost, or toward its own opacity. */
+  fade(isGhost: (part: Object3D) => boolean, ease: number): void {
+    const { body } = this.prop;
+    for (const part of body instanceof Group ? body.children : [body]) {
+      const share = isGhost(part) ? 0.2 : 1;
+      part.traverse((child) => {
+        const material = (child as Partial<Mesh>).material as Material | undefined;
+        if (!material) return;
+        material.userData.opacity ??= material.opacity;
+        material.opacity += ease * (share * material.userData.opacity - material.opacity);
+        const transparent = material.opacity < 0.99;
+        if (transparent === material.transparent) return;
+        Object.assign(material, { transparent, depthWrite: !transparent, needsUpdate: true });
+      });
+    }
+  }
+
+  hasLabelAt({ clientX, clientY }: MouseEvent): boolean {
+    const { left, right, top, height } = this.label.element.getBoundingClientRect();
+    return clientX > left && clientX < right && Math.abs(clientY - top - height / 2) < TOUCH_TARGET / 2;
+  }
 }
 
-/** The things of one scene. */
+/** The things of a scene. */
 export class Things extends Group {
-  readonly all: Thing[];
+  private readonly byKey = new Map<string, Thing>();
 
-  constructor(scene: Scene) {
-    super();
-    this.all = Object.entries(scene.emitters ?? {}).map(([name, described]) => new Thing(name, described));
-    for (const { prop, label } of this.all) this.add(prop.body, label, prop.base ?? new Group());
+  get all(): Thing[] {
+    return [...this.byKey.values()];
   }
 
-  named(name: string | undefined): Thing | undefined {
-    return this.all.find((thing) => thing.name === name);
+  /** Keeps the things that still look the same. */
+  show(scene: Scene): void {
+    for (const thing of this.all) {
+      const described = describe(scene, thing);
+      if (described && looksAlike(described, thing.described)) {
+        thing.described = described;
+      } else {
+        this.byKey.delete(keyOf(thing));
+        discard(thing);
+      }
+    }
+    for (const address of addressesIn(scene).filter((address) => !this.at(address))) {
+      const thing = new Thing(scene, address);
+      this.byKey.set(keyOf(address), thing);
+      this.add(thing);
+    }
   }
 
-  pick(raycaster: Raycaster): Thing | undefined {
-    const hits = this.all.flatMap((thing) =>
-      raycaster.intersectObject(thing.prop.body).map(({ distance }) => ({ thing, distance })),
+  at(address?: Address): Thing | undefined {
+    return address && this.byKey.get(keyOf(address));
+  }
+
+  /** By its label, or else by its model. What is see-through comes last. */
+  pick(event: MouseEvent, raycaster: Raycaster, among: (thing: Thing) => boolean): Thing | undefined {
+    const things = this.all.filter(among);
+    const hits = things.flatMap((thing) =>
+      raycaster
+        .intersectObject(thing.prop.body)
+        .filter(({ object }) => object.type === 'Mesh')
+        .map(({ distance, object }) => ({
+          thing,
+          distance,
+          sheer: !((object as Mesh).material as Material).depthWrite,
+        })),
     );
-    return hits.sort((a, b) => a.distance - b.distance)[0]?.thing;
+    hits.sort((a, b) => Number(a.sheer) - Number(b.sheer) || a.distance - b.distance);
+    return things.find((thing) => thing.hasLabelAt(event)) ?? hits[0]?.thing;
   }
 }
 
-/** Takes an object out of the scene, and frees what the GPU holds for it. */
-export function discard(object: Object3D): void {
-  object.traverse((child) => {
-    const { geometry, material } = child as Partial<Mesh | LineSegments>;
-    geometry?.dispose();
-    for (const each of [material ?? []].flat()) each.dispose();
-  });
-  object.removeFromParent().clear();
+function looksAlike(...[a, b]: (Described & { material?: unknown })[]): boolean {
+  return a.shape === b.shape && a.material === b.material;
 }

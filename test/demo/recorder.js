@@ -30,7 +30,7 @@
     );
     const recorder = new AudioWorkletNode(context, 'recorder');
     recorder.port.onmessage = ({ data }) => window.recording.blocks.push(...data);
-    window.recording.sampleRate = context.sampleRate;
+    Object.assign(window.recording, { context, sampleRate: context.sampleRate });
     connect.call(recorder, context.destination);
     return recorder;
   }

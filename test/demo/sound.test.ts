@@ -1,11 +1,16 @@
+import { Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
+import { nearestPoint } from 'volumetric-audio';
 import { createOfflineRenderer } from 'volumetric-audio/offline';
+import type { Scene } from 'volumetric-audio/scene';
 import { measureGains } from '../../demo/audio/loudness.js';
 import { renderWalk } from '../../demo/audio/render-walk.js';
 import { Soundscape } from '../../demo/audio/soundscape.js';
-import { HALL, occlusionBetween } from '../../demo/level/hall.js';
+import { Tour } from '../../demo/audio/tour.js';
+import { HALL } from '../../demo/level/hall.js';
 import { createLevel } from '../../demo/level/index.js';
-import { poseOf, yaw } from '../../demo/level/pose.js';
+import { GROVE, ISLAND_RADIUS } from '../../demo/level/shapes.js';
+import { AT_HALL, WALK_SECONDS, walkKeyframes } from '../../demo/level/walk.js';
 import { soundNames, synthesize } from '../../demo/sounds/index.js';
 import { filter, rms, SAMPLE_RATE } from '../../demo/sounds/loop.js';
 
@@ -53,48 +58,137 @@ test.each([
   { mode: 'nearest', floor: -36 },
   { mode: 'centre', floor: -50 },
 ] as const)('the guided walk never clips or falls silent, heard as $mode', async ({ mode, floor }) => {
-  const [left, right, send] = await renderWalk(createLevel(), mode);
-  expect(left.length).toBe(84 * SAMPLE_RATE);
+  const [left, right] = (await renderWalk(createLevel(), { mode, walls: true })).channels;
+  expect(left.length).toBe(WALK_SECONDS * SAMPLE_RATE);
   expect(Math.max(peak(left), peak(right))).toBeLessThan(0.9);
   const rights = windows(right, 0.25);
   const levels = windows(left, 0.25).map((window, index) => decibels(Math.hypot(rms(window), rms(rights[index]))));
   expect(Math.min(...levels)).toBeGreaterThan(floor);
-  expect(peak(send)).toBeGreaterThan(0.1);
 });
 
-test('the guided walk brings every thing to the fore', async () => {
+async function play(scene: Scene = createLevel()) {
   const renderer = await createOfflineRenderer();
-  const soundscape = await Soundscape.load(renderer, createLevel());
-  const loudest = new Set();
-  for (let time = 0; time < 84; time += 0.5) {
+  const soundscape = await Soundscape.load(renderer, scene);
+  const hear = (name: string) => soundscape.hear({ section: 'emitters', name });
+  const place = () => new Vector3(...(renderer.listener.read()?.position ?? []));
+  return { renderer, soundscape, hear, place, tour: new Tour(soundscape) };
+}
+
+/** The level with one of its emitters, and a listener who stands still. */
+function standingAt(position: number[], emitter: string): Scene {
+  const level = createLevel();
+  return { ...level, playbacks: [], listener: { position }, emitters: { [emitter]: level.emitters?.[emitter] ?? {} } };
+}
+
+describe('the guided walk', () => {
+  test('brings every thing to the fore, and never goes through a wall', async () => {
+    const { renderer, soundscape, hear, place } = await play();
+    const names = [...soundscape.emitters.handles.keys()];
+    const level = (name: string) => (hear(name)?.gain ?? 0) * (hear(name)?.shadowGain ?? 0);
+    const loudest = new Set();
+    for (let time = 0; time < WALK_SECONDS; time += 0.25) {
+      renderer.render(0.25);
+      loudest.add(names.toSorted((a, b) => level(b) - level(a))[0]);
+      for (const [name, { shape }] of Object.entries(soundscape.scene.obstacles ?? {})) {
+        const nearest = nearestPoint(shape, soundscape.obstacles.handles.get(name)?.read() ?? {}, place());
+        expect(place().distanceTo(new Vector3(...nearest)), `${name} at ${time} s`).toBeGreaterThan(0.4);
+      }
+    }
+    expect(loudest).toEqual(new Set(names));
+  });
+
+  const placeAt = (second: number) => new Vector3().fromArray(walkKeyframes()[second].position as number[]);
+
+  test('pauses while the world goes on, and resumes where it was', async () => {
+    const { renderer, tour, hear, place } = await play();
+    renderer.render(2);
+    tour.pause();
+    renderer.render(3);
+    expect(place().distanceTo(placeAt(2))).toBeLessThan(0.05);
+    expect(hear('lift')?.position[1]).toBeCloseTo(2.2 + (7.8 * 2.5) / 4, 1);
+    tour.step(1, new Vector3(0, 0, -4));
     renderer.render(0.5);
-    soundscape.updateOcclusion();
-    const gains = Object.entries(soundscape.emitters).map(
-      ([name, emitter]) => [name, emitter.read()?.gain ?? 0] as const,
-    );
-    loudest.add(gains.sort((a, b) => b[1] - a[1])[0][0]);
+    tour.resume();
+    renderer.render(2);
+    expect(place().distanceTo(placeAt(4))).toBeLessThan(0.05);
+  });
+
+  test('skips to the hall, whose door opens in time, and goes round again', async () => {
+    const { renderer, tour, place } = await play({ ...createLevel(), emitters: {} });
+    renderer.render(1.5);
+    tour.resume(AT_HALL);
+    renderer.render(2);
+    expect(tour.door.isOpen).toBe(false);
+    renderer.render(3);
+    expect(tour.door.isOpen).toBe(true);
+    expect(place().distanceTo(placeAt(AT_HALL + 5))).toBeLessThan(0.05);
+    renderer.render(WALK_SECONDS - AT_HALL);
+    expect(place().distanceTo(placeAt(5))).toBeLessThan(0.05);
+  });
+});
+
+describe('the hall', () => {
+  const EAST = HALL.x + HALL.width / 2;
+
+  test('muffles the bell, lets it bend out of the open door, and is gone at the switch', async () => {
+    const { renderer, soundscape, tour, hear } = await play(standingAt([EAST + 4.4, 1.7, HALL.z - 2], 'bell'));
+    // Over the bell's whole loop, once a change has settled.
+    const level = () => decibels(Math.hypot(...renderer.render(7).map((ear) => rms(ear.subarray(2 * SAMPLE_RATE)))));
+    tour.pause();
+    const shut = level();
+    expect(hear('bell')?.path).toHaveLength(2);
+    tour.door.swing(true);
+    const open = level();
+    const corner = hear('bell')?.path.at(-2) ?? [];
+    expect(Math.hypot(corner[0] - EAST, corner[2] - HALL.z)).toBeLessThan(1.5);
+    soundscape.compare({ mode: 'volume', walls: false });
+    const gone = level();
+    const bare = await play({ ...soundscape.scene, obstacles: {} });
+    const expected = decibels(Math.hypot(...bare.renderer.render(10).map((ear) => rms(ear.subarray(5 * SAMPLE_RATE)))));
+    expect(open).toBeGreaterThan(shut + 10);
+    expect(gone).toBeGreaterThan(open + 6);
+    expect(gone).toBeCloseTo(expected, 1);
+    soundscape.compare({ mode: 'volume', walls: true });
+    expect(level()).toBeCloseTo(open, 0);
+  });
+
+  /** Walks west for three seconds, in steps as long as those of the slowest frames. */
+  async function walkWest(from: number[]) {
+    const { renderer, tour, place } = await play(standingAt(from, 'bell'));
+    renderer.render(0.1);
+    for (let step = 0; step < 6; step++) {
+      tour.step(0, new Vector3(-3, 0, 0));
+      renderer.render(0.5);
+    }
+    return place();
   }
-  expect(loudest).toEqual(new Set(Object.keys(soundscape.emitters)));
+
+  test('stops a visitor at its wall, and lets one in who walks into the door', async () => {
+    expect((await walkWest([EAST + 2, 1.7, HALL.z + 4])).x).toBeCloseTo(EAST + HALL.thickness / 2 + 0.5, 2);
+    expect((await walkWest([EAST + 2, 1.7, HALL.z])).x).toBeLessThan(HALL.x);
+  });
+
+  test('is left behind, but not the island', async () => {
+    expect((await walkWest([5 - ISLAND_RADIUS, 1.7, 0])).x).toBeCloseTo(0.5 - ISLAND_RADIUS, 2);
+  });
 });
 
-test('the hall hides its bell, but not from inside', () => {
-  const bell = [HALL.x, 3, HALL.z - 3];
-  expect(occlusionBetween([HALL.x, 1.7, HALL.z - 9], bell)).toBe(0.8);
-  expect(occlusionBetween([HALL.x, 1.7, HALL.z], bell)).toBe(0);
+test('the birds call from both sides of someone in the wood', async () => {
+  const { renderer } = await play(standingAt([GROVE.x, 1.7, GROVE.z], 'wood'));
+  const [left, right] = renderer.render(15).map((ear) => windows(ear, 0.25).map(rms));
+  const sides = left.map((level, index) => decibels(right[index] / level)).filter(Number.isFinite);
+  expect(Math.min(...sides)).toBeLessThan(-6);
+  expect(Math.max(...sides)).toBeGreaterThan(6);
 });
 
-test('a moved lift takes its ride with it, and keeps its phase', async () => {
-  const renderer = await createOfflineRenderer();
-  const soundscape = await Soundscape.load(renderer, createLevel());
-  renderer.render(4);
-  const from = poseOf(soundscape.scene.emitters.lift);
-  soundscape.move('lift', from, { position: [0, 3.2, 5], rotation: yaw(1), scale: [2, 1, 1] });
-  renderer.render(0.5);
-  const reading = soundscape.emitters.lift.read();
-  // Halfway up, and a metre higher than before.
-  expect(reading?.position).toEqual([0, 7.1, 5].map((metres) => expect.closeTo(metres, 1)));
-  expect(reading?.rotation).toEqual(yaw(1).map((part) => expect.closeTo(part, 5)));
-  expect(reading?.scale).toEqual([2, 1, 1]);
+test('the music ducks under the bell', async () => {
+  const musicNear = async (position: number[]) => {
+    const scene = { ...standingAt(position, 'bell'), playbacks: [{ clip: 'music', group: 'music' }] };
+    const { renderer, soundscape } = await play(scene);
+    renderer.render(1.7);
+    return decibels(soundscape.loaded.groups.music.read().rms);
+  };
+  expect((await musicNear([HALL.x, 1.7, HALL.z])) - (await musicNear([-40, 1.7, 0]))).toBeCloseTo(decibels(0.2), 0);
 });
 
 test('a scene keeps its probe when the next fails to load, and gives it up when one loads', async () => {
@@ -103,11 +197,11 @@ test('a scene keeps its probe when the next fails to load, and gives it up when 
   const first = await Soundscape.load(renderer, scene);
   await expect(first.loadNext({ ...scene, clips: { gone: 'gone.wav' } })).rejects.toThrow('clips.gone');
   renderer.render(0.1);
-  expect(first.emitters.bell.read()?.distance).toBeCloseTo(7);
+  expect(first.emitters.handles.get('bell')?.read()?.distance).toBeCloseTo(7);
   const second = await first.loadNext({ ...scene, probe: { position: [6, 0, 0] } });
   first.dispose();
   renderer.render(0.1);
-  expect(second.emitters.bell.read()?.distance).toBeCloseTo(4);
+  expect(second.emitters.handles.get('bell')?.read()?.distance).toBeCloseTo(4);
 });
 
 test('contours are measured on the rounded box around a box', async () => {

@@ -2,6 +2,9 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import type { Browser, BrowserContextOptions } from 'playwright-core';
+import { expect } from 'vitest';
+import { filter, noise, seededRandom } from '../../demo/sounds/loop.js';
+import { toWav } from '../../src/scene/audio/write-wav.js';
 
 /** Mean squares and the mean product of one render quantum, with the wall clock's time. */
 export interface Block {
@@ -12,7 +15,9 @@ export interface Block {
   peak: number;
 }
 
-declare const recording: { blocks: Block[]; sampleRate: number };
+declare const recording: { blocks: Block[]; sampleRate: number; context: AudioContext };
+
+export const PATIENTLY = { timeout: 30_000 };
 
 export function summarize(blocks: Block[]) {
   const mean = (key: keyof Block) => blocks.reduce((sum, block) => sum + block[key], 0) / blocks.length;
@@ -27,6 +32,16 @@ export function summarize(blocks: Block[]) {
 export function file(name: string, content: string | Uint8Array) {
   return { name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) };
 }
+
+export async function wav(samples: Float32Array) {
+  return new Uint8Array(await toWav({ sampleRate: 48_000, channels: [samples] }).arrayBuffer());
+}
+
+// With little near Nyquist, so that its level is the same at any context's sample rate.
+export const hiss = await wav(filter(noise(1, seededRandom(1)), 'low', 5000).map((sample) => sample / 2));
+
+/** At −40 dBFS. */
+export const tone = await wav(new Float32Array(48_000).map((_, i) => 0.01 * Math.SQRT2 * Math.sin((Math.PI * i) / 24)));
 
 export type Visitor = Awaited<ReturnType<typeof visit>>;
 
@@ -60,28 +75,78 @@ export async function visit(browser: Browser, url: string, options: BrowserConte
   await button('Start the sound').click();
   await page.waitForFunction(() => recording.blocks.some(({ peak }) => peak > 0), null, { polling: 50 });
 
+  const message = () => page.getByRole('status').textContent();
+  const told = (text: string) => expect.poll(message, PATIENTLY).toContain(text);
+  const frames = () =>
+    page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
+  async function showTab(name: 'Try things' | 'Edit') {
+    if ((await button(name).getAttribute('aria-expanded')) === 'false') await button(name).click();
+  }
+
+  async function choose(name: string, ...files: ReturnType<typeof file>[]) {
+    await showTab('Edit');
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(name).click()]);
+    await chooser.setFiles(files);
+  }
+
   return {
     page,
+    told,
+    frames,
+    showTab,
+    choose,
     complaints,
     button,
     mark,
     record,
-    message: () => page.getByRole('status').textContent(),
+    message,
+    suspend: () => page.evaluate(() => recording.context.suspend()),
+    field: (label: string) => page.getByLabel(label, { exact: true }),
+    /** Opens a scene in which the listener stands at the origin, and the emitter `vent` hisses. */
+    async openAlone(emitter: object, rest: object = {}) {
+      const scene = {
+        version: 1,
+        clips: { hiss: 'sounds/my hiss.wav' },
+        listener: { position: [0, 1.7, 0] },
+        emitters: { vent: { playbacks: [{ clip: 'hiss', loop: true }], ...emitter } },
+        ...rest,
+      };
+      await choose('Open scene', file('alone.json', JSON.stringify(scene)), file('my hiss.wav', hiss));
+      await told('Opened alone.json.');
+    },
+    async select(name: string) {
+      await showTab('Edit');
+      await page.getByLabel('Selected').selectOption({ label: name });
+    },
+    /** The middle of the part of the page that no control covers, where the camera looks. */
+    async middle(): Promise<[x: number, y: number]> {
+      const { x = 0, y = 0, width = 0, height = 0 } = (await page.locator('#clearing').boundingBox()) ?? {};
+      return [x + width / 2, y + height / 2];
+    },
+    async drop(selector: string, name: string, bytes: Uint8Array, [clientX, clientY] = [0, 0]) {
+      const dataTransfer = await page.evaluateHandle(
+        ([name, bytes]) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File([bytes as BlobPart], name));
+          return transfer;
+        },
+        [name, bytes] as const,
+      );
+      await page.dispatchEvent(selector, 'drop', { dataTransfer, clientX, clientY });
+    },
     /** Lets the last change reach the picture and the sound, and then measures. */
     async listen(seconds = 1) {
-      await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-      await record(await mark(), 0.4);
+      await frames();
+      await record(await mark(), 0.2);
       return summarize(await record(await mark(), seconds));
     },
-    async choose(name: string, ...files: ReturnType<typeof file>[]) {
-      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(name).click()]);
-      await chooser.setFiles(files);
-    },
     async download(name: string) {
+      await showTab('Edit');
       const [download] = await Promise.all([page.waitForEvent('download', { timeout: 120_000 }), button(name).click()]);
       return readFile(await download.path());
     },
-    async enter(label: string, value: number) {
+    async enter(label: string, value: number | '') {
       await page.getByLabel(label, { exact: true }).fill(String(value));
       await page.keyboard.press('Enter');
     },

@@ -1,0 +1,81 @@
+import { Vector3 } from 'three';
+import type { Body } from 'volumetric-audio';
+import type { SceneBody } from 'volumetric-audio/scene';
+import { slide } from '../level/collide.js';
+import { headingOf, poseOf, UP, yaw } from '../level/pose.js';
+import { Door } from './door.js';
+import { scheduleMotion } from './motion.js';
+import type { Soundscape } from './soundscape.js';
+
+/**
+ * How the listener gets about: on the guided walk, or by the visitor's own steps.
+ * The walk and the door that opens for it have their own clock, so the world goes on while they pause.
+ */
+export class Tour {
+  readonly door: Door;
+  /** Where the visitor has walked to since the pause. */
+  visitor?: { position: Vector3; heading: number };
+  /** The renderer's time at which the walk would have begun, had it never paused. */
+  private start: number;
+  private pausedAt?: number;
+
+  constructor(private readonly soundscape: Soundscape) {
+    this.door = new Door(soundscape);
+    this.start = soundscape.loaded.startTime;
+    this.schedule();
+  }
+
+  get running(): boolean {
+    return this.pausedAt === undefined;
+  }
+
+  /** Seconds into the walk. */
+  get time(): number {
+    return this.pausedAt ?? this.soundscape.renderer.currentTime - this.start;
+  }
+
+  pause(): void {
+    if (!this.running) return;
+    this.pausedAt = this.time;
+    for (const [body] of this.members()) body?.cancelMotion();
+  }
+
+  /** From where it paused unless told, wherever the visitor has gone since. */
+  resume(time = this.time): void {
+    this.start = this.soundscape.renderer.currentTime - time;
+    this.pausedAt = this.visitor = undefined;
+    this.schedule();
+  }
+
+  /** Turns left by `radians`, and takes a step in the listener's own space. Walking into the door opens it. */
+  step(radians: number, step: Vector3): void {
+    const { renderer, scene, obstacles } = this.soundscape;
+    const pose = renderer.listener.read();
+    if (!pose) return;
+    this.pause();
+    this.visitor ??= { position: new Vector3(...pose.position), heading: headingOf(pose.rotation) };
+    const { visitor } = this;
+    visitor.heading += radians;
+    const barriers = Object.entries(scene.obstacles ?? {}).map(([name, described]) => {
+      const body = obstacles.handles.get(name);
+      return { body, shape: described.shape, pose: poseOf(body?.read() ?? described) };
+    });
+    for (const { body } of slide(visitor.position, step.clone().applyAxisAngle(UP, visitor.heading), barriers)) {
+      if (body === this.door.body) this.door.swing(true);
+    }
+    renderer.listener.setTransform({ position: visitor.position, rotation: yaw(visitor.heading) });
+  }
+
+  private members(): [Body | undefined, SceneBody | undefined][] {
+    const { renderer, probe, scene } = this.soundscape;
+    return [
+      [renderer.listener, scene.listener],
+      [probe, scene.probe],
+      [this.door.body, scene.obstacles?.door],
+    ];
+  }
+
+  private schedule(): void {
+    for (const [body, motion = {}] of this.members()) if (body) scheduleMotion(body, motion, this.start);
+  }
+}

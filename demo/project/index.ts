@@ -1,0 +1,76 @@
+import { parseScene, type Scene } from 'volumetric-audio/scene';
+import { forgetAllBut } from '../audio/clips.js';
+import type { Soundscape } from '../audio/soundscape.js';
+import { Tour } from '../audio/tour.js';
+import { History } from './history.js';
+
+/**
+ * The scene that is being edited. Every edit comes through here, and is recorded only once the renderer has taken it.
+ * It sends `edit` when the scene has changed, `travel` as well on undo and redo, and `load` when it starts anew.
+ */
+export class Project extends EventTarget {
+  history: History<Scene>;
+  tour: Tour;
+  loading = false;
+
+  constructor(public soundscape: Soundscape) {
+    super();
+    this.history = new History(soundscape.scene);
+    this.tour = new Tour(soundscape);
+  }
+
+  get scene(): Scene {
+    return this.soundscape.scene;
+  }
+
+  /** Throws, and changes nothing, if the renderer or a scene file would refuse it. */
+  edit(next: Scene, gesture?: symbol): void {
+    this.checkIdle();
+    // A slider keeps to its range, and moves too often for all of a large scene to be checked each time.
+    if (!gesture) parseScene(next);
+    this.soundscape.follow(next);
+    this.history.record(next, gesture);
+    this.dispatchEvent(new Event('edit'));
+  }
+
+  /** Undoes or redoes an edit. To bring back timed sounds, it has to start the scene again. */
+  async travel(step: -1 | 1): Promise<void> {
+    this.checkIdle();
+    const next = this.history.peek(step);
+    if (!next) return;
+    this.dispatchEvent(new Event('travel'));
+    if (this.soundscape.canFollow(next)) this.soundscape.follow(next);
+    else await this.load(next);
+    this.history.move(step);
+    this.dispatchEvent(new Event('edit'));
+  }
+
+  /** Plays the scene from its start: the walk, the motion and every timed sound. */
+  restart(): Promise<void> {
+    return this.load(this.scene);
+  }
+
+  async open(scene: Scene): Promise<void> {
+    await this.load(scene);
+    this.history = new History(scene);
+    forgetAllBut(Object.values(scene.clips ?? {}));
+    this.dispatchEvent(new Event('edit'));
+  }
+
+  /** The scene that is playing stays until the next has loaded. */
+  private async load(scene: Scene): Promise<void> {
+    this.checkIdle();
+    this.loading = true;
+    const next = await this.soundscape.loadNext(scene).finally(() => {
+      this.loading = false;
+    });
+    this.soundscape.dispose();
+    this.soundscape = next;
+    this.tour = new Tour(next);
+    this.dispatchEvent(new Event('load'));
+  }
+
+  private checkIdle(): void {
+    if (this.loading) throw new Error('The scene is still loading. Try again in a moment.');
+  }
+}

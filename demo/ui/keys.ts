@@ -1,0 +1,32 @@
+/** Which keys are the page's, and which belong to the control that has the focus. */
+
+import { element } from './dom.js';
+
+/** A click leaves the focus on a control, though the visitor did not mean to give it the keys. Tab does mean to. */
+let clicked = false;
+addEventListener('pointerdown', () => (clicked = true), { capture: true });
+addEventListener('keydown', ({ code }) => (clicked &&= code !== 'Tab'), { capture: true });
+
+function belongsToControl({ target, code }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  if (target.matches('input[type=number]')) return true;
+  return !clicked && target.matches(code.startsWith('Arrow') ? 'input, select' : 'select');
+}
+
+/** Calls `take` for the page's keys. If that returns true, the key does nothing else. */
+export function onKey(take: (event: KeyboardEvent) => boolean): void {
+  addEventListener('keydown', (event) => {
+    if (belongsToControl(event) || !take(event)) return;
+    event.preventDefault();
+    releaseKeys();
+  });
+}
+
+export function isPlain({ ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  return !ctrlKey && !metaKey && !altKey;
+}
+
+/** Takes the focus from a control that was clicked. */
+export function releaseKeys(): void {
+  if (clicked) element('stage').focus();
+}
