@@ -21,7 +21,8 @@ export async function renderWalk(
   if (seconds > MAX_SECONDS) {
     throw new Error(`This scene lasts ${seconds} s; the page exports ${MAX_SECONDS} s at most.`);
   }
-  const renderer = await createOfflineRenderer({ sampleRate: SAMPLE_RATE, maxEmitters: 8192, limiter: true });
+  const { output } = comparison;
+  const renderer = await createOfflineRenderer({ sampleRate: SAMPLE_RATE, maxEmitters: 8192, limiter: true, output });
   try {
     (await Soundscape.load(renderer, scene)).compare(comparison);
     renderer.render(renderer.latency);

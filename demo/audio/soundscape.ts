@@ -11,6 +11,7 @@ export interface Comparison {
   mode: Mode;
   /** Whether obstacles and rooms have their effect. */
   walls: boolean;
+  output: 'stereo' | 'headphones';
 }
 
 /** A scene that is playing, on either kind of renderer, and that follows edits without stopping. */
@@ -18,6 +19,7 @@ export class Soundscape {
   readonly emitters: Emitters;
   readonly obstacles: Fixtures;
   probe: LoadedScene['probe'];
+  private output?: Comparison['output'];
 
   static async load(renderer: BaseRenderer, scene: Scene): Promise<Soundscape> {
     return new Soundscape(renderer, scene, await loadScene(renderer, scene, { resolveClip }));
@@ -62,7 +64,9 @@ export class Soundscape {
     return section === 'emitters' ? ((this.bodyAt({ section, name }) as Emitter | undefined)?.read() ?? null) : null;
   }
 
-  compare({ mode, walls }: Comparison): void {
+  compare({ mode, walls, output }: Comparison): void {
+    if (output !== this.output) this.renderer.set({ output });
+    this.output = output;
     this.emitters.setMode(mode, this.scene);
     this.obstacles.setEnabled(walls, this.scene.obstacles);
   }

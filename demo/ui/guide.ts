@@ -57,7 +57,8 @@ export class Guide {
   }
 
   get comparison(): Comparison {
-    return { mode: this.mode, walls: this.walls.checked };
+    const output = element<HTMLInputElement>('headphones').checked ? 'headphones' : 'stereo';
+    return { mode: this.mode, walls: this.walls.checked, output };
   }
 
   endIntro(): void {

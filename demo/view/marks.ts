@@ -9,7 +9,7 @@ import type { Thing } from './things.js';
 /** Contours take no account of obstacles, so they are not drawn for a listener who is in a deeper shadow than this. */
 const LEAST_SHADOW_GAIN = 0.7;
 
-interface State extends Comparison {
+interface State extends Pick<Comparison, 'mode' | 'walls'> {
   time: number;
   head: Vector3;
   inFocus: boolean;

@@ -58,7 +58,7 @@ test.each([
   { mode: 'nearest', floor: -36 },
   { mode: 'centre', floor: -50 },
 ] as const)('the guided walk never clips or falls silent, heard as $mode', async ({ mode, floor }) => {
-  const [left, right] = (await renderWalk(createLevel(), { mode, walls: true })).channels;
+  const [left, right] = (await renderWalk(createLevel(), { mode, walls: true, output: 'stereo' })).channels;
   expect(left.length).toBe(WALK_SECONDS * SAMPLE_RATE);
   expect(Math.max(peak(left), peak(right))).toBeLessThan(0.9);
   const rights = windows(right, 0.25);
@@ -141,14 +141,14 @@ describe('the hall', () => {
     const open = level();
     const corner = hear('bell')?.path.at(-2) ?? [];
     expect(Math.hypot(corner[0] - EAST, corner[2] - HALL.z)).toBeLessThan(1.5);
-    soundscape.compare({ mode: 'volume', walls: false });
+    soundscape.compare({ mode: 'volume', walls: false, output: 'stereo' });
     const gone = level();
     const bare = await play({ ...soundscape.scene, obstacles: {} });
     const expected = decibels(Math.hypot(...bare.renderer.render(10).map((ear) => rms(ear.subarray(5 * SAMPLE_RATE)))));
     expect(open).toBeGreaterThan(shut + 10);
     expect(gone).toBeGreaterThan(open + 6);
     expect(gone).toBeCloseTo(expected, 1);
-    soundscape.compare({ mode: 'volume', walls: true });
+    soundscape.compare({ mode: 'volume', walls: true, output: 'stereo' });
     expect(level()).toBeCloseTo(open, 0);
   });
 
