@@ -9,6 +9,7 @@ import { WORKLET_SOURCE } from '../src/main/worklet-source.generated.js';
 import { sceneJsonSchema } from '../src/scene/json-schema.js';
 import { COMPRESS, minifyOptions } from './minify.js';
 import { ENTRIES, ON_DEMAND, ROOT } from './paths.js';
+import { completeNotices, withoutOggParser } from './third-party.js';
 
 const dist = join(ROOT, 'dist');
 const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
@@ -95,7 +96,9 @@ await bundle(
   { ...others, cli: join(ROOT, 'src/cli/index.ts') },
   { chunkFileNames: 'chunks/[name]-[hash].js' },
   { license: { fileName: 'third-party-licenses.md' } },
+  [withoutOggParser],
 );
+completeNotices(join(dist, 'third-party-licenses.md'));
 chmodSync(join(dist, 'cli.js'), 0o755);
 
 execSync('npx --no -- tsc -p tsconfig/declarations.json', { cwd: ROOT, stdio: 'inherit' });

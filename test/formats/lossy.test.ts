@@ -1,7 +1,17 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { decodeAudio } from '../../src/scene/audio/decode.js';
-import { asFfmpegReads, asSoxReads, byFfmpeg, bySox, decode, expectSame, inMonoAndStereo, LIBOPUS } from './tools.js';
+import {
+  asFfmpegReads,
+  asSoxReads,
+  byFfmpeg,
+  bySox,
+  decode,
+  expectSame,
+  inMonoAndStereo,
+  LIBOPUS,
+  run,
+} from './tools.js';
 
 describe('ADPCM', () => {
   const first = (frames, channels) => channels.map((samples) => samples.subarray(0, frames));
@@ -74,6 +84,12 @@ describe('a lossy file', () => {
     // Sox gives 16 bits, in the order of Vorbis.
     const read = asSoxReads(path, channels);
     expectSame(audio.channels, channels === 6 ? [0, 2, 1, 5, 3, 4].map((at) => read[at]) : read, 1e-4);
+  });
+
+  test('of Vorbis that does not count its frames from 0 ends where it did', async () => {
+    const whole = byFfmpeg('-c:a libvorbis a.ogg', { frames: 150_001 });
+    const late = run('ffmpeg', ['-i', whole, ...'-c copy -output_ts_offset 10 -f ogg -'.split(' ')]);
+    expectSame((await decodeAudio(new Uint8Array(late))).channels, asSoxReads(whole, 2), 1e-4);
   });
 
   test.each(

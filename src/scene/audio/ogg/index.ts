@@ -25,10 +25,11 @@ const FROM_VORBIS_ORDER: Record<number, number[] | undefined> = {
 };
 
 export async function readVorbis(bytes: Uint8Array): Promise<AudioFile> {
-  const { pages, packets } = readStream(bytes);
-  const { default: decode } = await import('@audio/decode-vorbis');
-  const samples = await decodeWith('Ogg Vorbis', () => decode(pages));
-  return { ...samples, loop: readComments(packets[1].subarray('\x03vorbis'.length), samples).loop };
+  const stream = readStream(bytes);
+  const { decodeVorbis } = await import('./vorbis.js');
+  const { sampleRate, channels: stored } = await decodeVorbis(stream);
+  const samples = { sampleRate, channels: FROM_VORBIS_ORDER[stored.length]?.map((at) => stored[at]) ?? stored };
+  return { ...samples, loop: readComments(stream.packets[1].subarray('\x03vorbis'.length), samples).loop };
 }
 
 /** The library is handed packets: its reader of files takes comments of more than a page, as with a picture, for sound. */

@@ -3,11 +3,11 @@
 import { cutOff, join, textAt, viewOf } from '../bytes.js';
 
 export interface OggStream {
-  /** The file, without any tag after it. */
-  pages: Uint8Array;
   packets: Uint8Array[];
   /** Where the sound ends: the granule position of the last page. */
   lastFrame: number;
+  /** The packets that end on the last page: the index of the first, and how many frames of theirs are sound. */
+  lastPage: { firstPacket: number; frames: number };
 }
 
 const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
@@ -21,7 +21,9 @@ export function readStream(bytes: Uint8Array): OggStream {
   const view = viewOf(bytes);
   const packets: Uint8Array[] = [];
   const segments: Uint8Array[] = [];
+  let lastFrame = 0;
   for (let at = 0, page = 0; textAt(bytes, at, 4) === 'OggS'; page++) {
+    const [firstPacket, firstFrame] = [packets.length, lastFrame];
     let end = at + 27 + (bytes[at + 26] ?? 0);
     for (const size of bytes.subarray(at + 27, end)) {
       end += size;
@@ -37,8 +39,10 @@ export function readStream(bytes: Uint8Array): OggStream {
       throw new Error('the Ogg file holds several streams; save the one that you want as a file of its own');
     }
     if (view.getUint32(at + 18, true) !== page) throw cutOff('Ogg', `page ${page} is missing`);
+    // A page on which no packet ends has no position.
+    if (isLast || packets.length > firstPacket) lastFrame = Number(view.getBigUint64(at + 6, true));
     if (isLast && packets.length >= 2) {
-      return { pages: bytes.subarray(0, end), packets, lastFrame: Number(view.getBigUint64(at + 6, true)) };
+      return { packets, lastFrame, lastPage: { firstPacket, frames: Math.max(0, lastFrame - firstFrame) } };
     }
     at = end;
   }
