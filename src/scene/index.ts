@@ -11,4 +11,6 @@ export type {
   Scene,
   SceneBody,
   SceneEmitter,
+  SceneObstacle,
+  SceneRoom,
 } from './types.js';

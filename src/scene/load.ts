@@ -1,5 +1,5 @@
 import { checkKeys, checkNumber } from '../common/check.js';
-import type { BaseRenderer, Emitter, Obstacle, Probe } from '../main/types.js';
+import type { BaseRenderer, Emitter, Obstacle, Probe, Room } from '../main/types.js';
 import { blame, within } from './blame.js';
 import { contextOf, decodeClip, MAX_AUDIO_FILE_BYTES } from './clip.js';
 import { spell } from './fields.js';
@@ -7,7 +7,7 @@ import { MAX_SCENE_BYTES } from './json.js';
 import { MixerLoader } from './mixer/load.js';
 import { parseScene } from './parse.js';
 import { locate, locateClip, read, toBase } from './read.js';
-import { scheduleChanges, scheduleMotion, standIn, takeOver } from './schedule.js';
+import { scheduleBody, scheduleMotion, standIn, takeOver } from './schedule.js';
 import type { LoadedClip, LoadedScene, LoadSceneOptions, Scene, SceneBody } from './types.js';
 
 /** Seconds. A live clock moves on while the calls are made and sent, and they must all arrive ahead of it. */
@@ -50,6 +50,7 @@ class SceneLoader {
   private readonly clips: Record<string, LoadedClip> = {};
   private readonly emitters: Record<string, Emitter> = {};
   private readonly obstacles: Record<string, Obstacle> = {};
+  private readonly rooms: Record<string, Room> = {};
   private readonly mixer: MixerLoader;
   private probe: Probe | undefined;
 
@@ -63,7 +64,7 @@ class SceneLoader {
   }
 
   async load(): Promise<LoadedScene> {
-    const { renderer, scene, options, clips, emitters, obstacles, mixer } = this;
+    const { renderer, scene, options, clips, emitters, obstacles, rooms, mixer } = this;
     const { sounds, groups, playbacks, scatters, unplaced } = mixer;
     try {
       await this.loadClips();
@@ -78,8 +79,8 @@ class SceneLoader {
       this.schedule(startTime);
       if (scene.probe) this.startProbe(scene.probe, startTime);
       if (scene.listener) takeOver('listener', renderer.listener, scene.listener, startTime);
-      const handles = { clips, sounds, groups, emitters, obstacles, playbacks, scatters, unplaced, probe: this.probe };
-      return { startTime, ...handles, dispose: () => this.dispose() };
+      const handles = { clips, sounds, groups, emitters, obstacles, rooms, playbacks, scatters, unplaced };
+      return { startTime, ...handles, probe: this.probe, dispose: () => this.dispose() };
     } catch (error) {
       // Disposal alone would fade out, and let the first milliseconds be heard.
       mixer.cut();
@@ -91,8 +92,9 @@ class SceneLoader {
   }
 
   private dispose(): void {
-    for (const emitter of Object.values(this.emitters)) emitter.dispose();
-    for (const obstacle of Object.values(this.obstacles)) obstacle.dispose();
+    for (const bodies of [this.emitters, this.obstacles, this.rooms]) {
+      for (const body of Object.values(bodies)) body.dispose();
+    }
     this.probe?.dispose();
     this.mixer.dispose();
     for (const clip of Object.values(this.clips)) clip.dispose();
@@ -142,20 +144,25 @@ class SceneLoader {
         this.renderer.createObstacle({ ...options, group: this.mixer.groupNamed(group) }),
       );
     }
+    for (const [name, room] of Object.entries(this.scene.rooms ?? {})) {
+      const { animations, transforms, changes, group, ...options } = room;
+      this.rooms[name] = within(spell(['rooms', name]), () =>
+        this.renderer.createRoom({ ...options, group: this.mixer.groupNamed(group) }),
+      );
+    }
   }
 
   private schedule(start: number): void {
     this.mixer.schedule(start);
     for (const [name, described] of Object.entries(this.scene.obstacles ?? {})) {
-      scheduleMotion(spell(['obstacles', name]), this.obstacles[name], described, start);
-      scheduleChanges(spell(['obstacles', name]), this.obstacles[name], described.changes, start);
+      scheduleBody(spell(['obstacles', name]), this.obstacles[name], described, start);
+    }
+    for (const [name, described] of Object.entries(this.scene.rooms ?? {})) {
+      scheduleBody(spell(['rooms', name]), this.rooms[name], described, start);
     }
     for (const [name, described] of Object.entries(this.scene.emitters ?? {})) {
-      const emitter = this.emitters[name];
-      const owner = spell(['emitters', name]);
-      scheduleMotion(owner, emitter, described, start);
-      scheduleChanges(owner, emitter, described.changes, start);
-      this.mixer.scheduleEmitter(name, emitter, described, start);
+      scheduleBody(spell(['emitters', name]), this.emitters[name], described, start);
+      this.mixer.scheduleEmitter(name, this.emitters[name], described, start);
     }
   }
 

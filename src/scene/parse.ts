@@ -34,7 +34,7 @@ function serialize(source: unknown): string | Uint8Array {
 }
 
 function checkNames(scene: Scene): void {
-  for (const section of ['emitters', 'obstacles'] as const) {
+  for (const section of ['emitters', 'obstacles', 'rooms'] as const) {
     for (const [name, { group }] of Object.entries<{ group?: string }>(scene[section] ?? {})) {
       if (group !== undefined) checkName(scene, [section, name, 'group'], group, 'groups');
     }

@@ -69,6 +69,17 @@ export function scheduleMotion(place: string, body: Body, motion: SceneBody, sta
   makeInOrder([...transforms, ...animations]);
 }
 
+/** The motion and the changes of an emitter, an obstacle or a room. */
+export function scheduleBody<Settings>(
+  place: string,
+  body: Body & { set(settings: Settings, timing: Timing): void },
+  described: SceneBody & { changes?: readonly (Settings & Timing)[] },
+  start: number,
+): void {
+  scheduleMotion(place, body, described, start);
+  scheduleChanges(place, body, described.changes, start);
+}
+
 /** Takes over a body that may be in use: drops its motion from `start`, and jumps to the scene's first pose. */
 export function takeOver(place: string, body: Body, scene: SceneBody, start: number): void {
   const { animations, transforms, ...pose } = scene;

@@ -116,6 +116,18 @@ const obstacle = fields(
   { material, ...body, group: name, changes: list(fields({}, { ...timing, material })) },
 );
 
+const decay = number(0.1, 20);
+const DECAY = 'seconds from 0.1 to 20, or three such as [low, mid, high]';
+const roomSettings = {
+  decay: v.union([decay, v.strictTuple([decay, decay, decay], DECAY)], DECAY),
+  gain: numericSettings.gain,
+};
+
+const room = fields(
+  { shape },
+  { ...roomSettings, ...body, group: name, changes: list(fields({}, { ...timing, ...roomSettings })) },
+);
+
 const URL_OR_FILE = 'a URL or a file name';
 const url = v.pipe(
   v.string(URL_OR_FILE),
@@ -146,6 +158,7 @@ export const sceneSchema = fields(
     listener: fields({}, body),
     probe: fields({}, body),
     obstacles: named(obstacle, '{ "wall": { "shape": { "type": "rect", "width": 4, "depth": 3 } } }'),
+    rooms: named(room, '{ "hall": { "shape": { "type": "cuboid", "width": 20, "height": 9, "depth": 40 } } }'),
     emitters: named(emitter, '{ "lift": { "position": [0, 0, -4] } }'),
   },
 );

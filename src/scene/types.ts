@@ -12,6 +12,8 @@ import type {
   Playback,
   Probe,
   RendererOptions,
+  Room,
+  RoomOptions,
   Scatter,
   Sound,
   Timing,
@@ -40,6 +42,7 @@ export interface Scene {
   probe?: SceneBody;
   emitters?: Record<string, SceneEmitter>;
   obstacles?: Record<string, SceneObstacle>;
+  rooms?: Record<string, SceneRoom>;
 }
 
 /** A first pose, and the motion from there. */
@@ -69,6 +72,17 @@ export type SceneObstacle = SceneBody &
     group?: string;
     /** Calls of `obstacle.set`. */
     changes?: readonly (ObstacleSettings & Timing)[];
+  };
+
+type RoomSettings = Pick<RoomOptions, 'decay' | 'gain'>;
+
+export type SceneRoom = SceneBody &
+  RoomSettings & {
+    shape: Shape;
+    /** A name in `groups`. */
+    group?: string;
+    /** Calls of `room.set`. */
+    changes?: readonly (RoomSettings & Timing)[];
   };
 
 /** An audio file: its URL or path, its bytes, or a `Blob` such as a `File` that the user has dropped. */
@@ -104,6 +118,7 @@ export interface LoadedScene {
   readonly groups: Readonly<Record<string, Group>>;
   readonly emitters: Readonly<Record<string, Emitter>>;
   readonly obstacles: Readonly<Record<string, Obstacle>>;
+  readonly rooms: Readonly<Record<string, Room>>;
   /** By the name of their emitter, in the file's order. */
   readonly playbacks: Readonly<Record<string, readonly Playback[]>>;
   readonly scatters: Readonly<Record<string, readonly Scatter[]>>;

@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { decodeAudio } from '../../src/scene/audio/decode.js';
-import { peak } from '../support/measure.js';
+import { balance, correlation, peak, power } from '../support/measure.js';
 import { project } from './project.js';
 
 /** The saw lasts 0.01 s. */
@@ -68,4 +69,35 @@ test.each([
     `scene.json: there is no "duration", and ${reason}; add one, or pass --duration`,
   );
   expect(snapshot()).toEqual(before);
+});
+
+test('the example of a hall is heard from its door, then all round, and to the end of its tail', async () => {
+  const example = (name) => readFileSync(new URL(`../../examples/${name}`, import.meta.url));
+  const { render, output } = project(JSON.parse(example('hall.json')), { 'chime.wav': example('chime.wav') });
+  expect(await render('out.wav')).not.toContain('warning');
+  const { channels } = await decodeAudio(output());
+  const during = (from, to) => channels.map((samples) => samples.subarray(from * 48000, to * 48000));
+  // The chimes have ended at these times, and only the hall sounds.
+  const [outside, inside] = [during(0.8, 1.4), during(7.05, 7.65)];
+  expect(balance(...outside)).toBeLessThan(-0.3);
+  expect(correlation(...outside)).toBeGreaterThan(0.7);
+  expect(power(inside[0])).toBeGreaterThan(10 * power(outside[0]));
+  // The last chime ends at 9.5 s, and its tail takes a decay to fall the first 60 dB.
+  expect(channels[0].length / 48000).toBeGreaterThan(9.5 + 2.4);
+  expect(peak(channels[0].subarray(-4800))).toBeLessThanOrEqual(2 ** -22);
+});
+
+test('with no duration, the slowest tail is whole, even after it has rung unheard', async () => {
+  const shape = { type: 'cuboid', width: 20, height: 9, depth: 40 };
+  const changes = [
+    { at: 0.5, gain: 0 },
+    { at: 8, gain: 1 },
+  ];
+  const { render, output } = project(sceneWith({}, { rooms: { hall: { shape, decay: 20, gain: 1, changes } } }));
+  await render('out.wav', '-r', '8000');
+  const [left] = (await decodeAudio(output())).channels;
+  await render('out.wav', '-r', '8000', '-d', '70');
+  const [longer] = (await decodeAudio(output())).channels;
+  expect([peak(left.subarray(8000, 7 * 8000)), peak(longer.subarray(left.length))]).toEqual([0, 0]);
+  expect(left.length / 8000).toBeGreaterThan(20);
 });
