@@ -1,17 +1,20 @@
 import { parseArgs } from 'node:util';
 import { checkChoice, checkInteger, checkNumber, describe } from '../common/check.js';
+import type { Output } from '../main/types.js';
+import { CHOICES } from '../protocol/settings.js';
 import type { BitDepth } from '../scene/audio/write-wav.js';
 
 export const HELP = `Usage: volumetric-audio render <scene.json> -o <out.wav> [options]
 
-Renders a scene to a stereo WAV file. Its clips may be WAV, FLAC, AIFF, MP3, Ogg Vorbis or Opus.
+Renders a scene to a WAV file. Its clips may be WAV, FLAC, AIFF, MP3, Ogg Vorbis or Opus.
 
 Options:
   -o, --out <file>          the file to write, or - for standard output
   -d, --duration <seconds>  default: the scene's "duration", or until its sound has died away
   -r, --sample-rate <hertz> from 8000 to 768000; default: 48000
   -b, --bit-depth <bits>    16, 24, or 32 for floating point; default: 24
-  -m, --mode <mode>         stereo or headphones; default: the scene's, or stereo
+  -m, --mode <mode>         stereo, headphones, mono, quad, 5.1, 7.1, or ambisonic1, ambisonic2
+                            or ambisonic3 for AmbiX; default: the scene's output, or stereo
   -l, --limiter             hold the mix within full scale; default: the scene's, or off
       --no-limiter          turn the scene's limiter off
   -q, --quiet               print only warnings and errors
@@ -28,7 +31,7 @@ export interface RenderRequest {
   duration?: number;
   sampleRate: number;
   bitDepth: BitDepth;
-  mode?: 'stereo' | 'headphones';
+  mode?: Output;
   limiter?: boolean;
   quiet: boolean;
 }
@@ -81,7 +84,7 @@ function toRequest(args: string[]): RenderRequest | 'help' | 'version' {
     duration: duration === undefined ? undefined : checkNumber('--duration', toNumber(duration), 0),
     sampleRate: checkInteger('--sample-rate', toNumber(values['sample-rate']), 8000, 768_000),
     bitDepth: Number(checkChoice('--bit-depth', values['bit-depth'], ['16', '24', '32'])) as BitDepth,
-    mode: mode === undefined ? undefined : checkChoice('--mode', mode, ['stereo', 'headphones'] as const),
+    mode: mode === undefined ? undefined : checkChoice('--mode', mode, CHOICES.output),
     limiter,
     quiet,
   };

@@ -22,15 +22,18 @@ export class Progress {
 
 export class Meter {
   private peak = 0;
+  private loudest = 0;
   private overs = 0;
   private firstOver = Infinity;
 
+  constructor(private readonly channelNames: string[]) {}
+
   /** `start` is the block's first frame. */
   measure(block: Float32Array[], start: number): void {
-    for (const samples of block) {
+    for (const [channel, samples] of block.entries()) {
       for (let frame = 0; frame < samples.length; frame++) {
         const level = Math.abs(samples[frame]);
-        if (level > this.peak) this.peak = level;
+        if (level > this.peak) [this.peak, this.loudest] = [level, channel];
         if (level <= 1) continue;
         this.overs++;
         this.firstOver = Math.min(this.firstOver, start + frame);
@@ -40,7 +43,8 @@ export class Meter {
 
   describePeak(): string {
     if (this.peak === 0) return 'silent';
-    return `peak ${this.peak > 1 ? '+' : ''}${(20 * Math.log10(this.peak)).toFixed(1)} dBFS`;
+    const where = this.channelNames.length > 2 ? ` in ${this.channelNames[this.loudest]}` : '';
+    return `peak ${this.peak > 1 ? '+' : ''}${(20 * Math.log10(this.peak)).toFixed(1)} dBFS${where}`;
   }
 
   warning(sampleRate: number, bitDepth: BitDepth): string | undefined {

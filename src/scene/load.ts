@@ -7,7 +7,7 @@ import { MAX_SCENE_BYTES } from './json.js';
 import { MixerLoader } from './mixer/load.js';
 import { parseScene } from './parse.js';
 import { locate, locateClip, read, toBase } from './read.js';
-import { scheduleBody, scheduleMotion, standIn, takeOver } from './schedule.js';
+import { outputStandIn, scheduleBody, scheduleChanges, scheduleMotion, standIn, takeOver } from './schedule.js';
 import type { LoadedClip, LoadedScene, LoadSceneOptions, Scene, SceneBody } from './types.js';
 
 /** Seconds. A live clock moves on while the calls are made and sent, and they must all arrive ahead of it. */
@@ -74,11 +74,13 @@ class SceneLoader {
       await renderer.flush();
       options.signal?.throwIfAborted();
       const startTime = options.at ?? renderer.currentTime + (this.isLive() ? LIVE_LEAD : 0);
-      // A call on the listener cannot be undone, so its calls are checked first and made last.
+      // A call on the listener or the renderer cannot be undone, so those are checked first and made last.
+      scheduleChanges('', outputStandIn(renderer), scene.changes, startTime);
       if (scene.listener) takeOver('listener', standIn(renderer.sampleRate), scene.listener, startTime);
       this.schedule(startTime);
       if (scene.probe) this.startProbe(scene.probe, startTime);
       if (scene.listener) takeOver('listener', renderer.listener, scene.listener, startTime);
+      scheduleChanges('', renderer, scene.changes, startTime);
       const handles = { clips, sounds, groups, emitters, obstacles, rooms, playbacks, scatters, unplaced };
       return { startTime, ...handles, probe: this.probe, dispose: () => this.dispose() };
     } catch (error) {

@@ -1,11 +1,13 @@
 /** Turns the timed parts of a scene into calls of the API. `start` is the scene's time 0 on the renderer's clock. */
 
+import { outOfRange } from '../common/check.js';
 import { POSE_SIZE } from '../geometry/pose.js';
 import { requireTransform } from '../geometry/transform.js';
 import type { Transform } from '../geometry/types.js';
-import type { Body, Timing } from '../main/types.js';
+import type { BaseRenderer, Body, Timing } from '../main/types.js';
 import { prepareTrack } from '../main/validate/keyframes.js';
 import { readTiming } from '../main/validate/options.js';
+import { OUTPUTS } from '../protocol/settings.js';
 import { within } from './blame.js';
 import type { SceneBody } from './types.js';
 
@@ -40,6 +42,17 @@ export function standIn(sampleRate: number): Body {
   };
 }
 
+/** The same for a renderer's `set`. */
+export function outputStandIn({ channelCount, sampleRate }: BaseRenderer): Pick<BaseRenderer, 'set'> {
+  return {
+    set({ output = 'stereo' }, options = {}) {
+      readTiming(options, Object.keys(options), 0, sampleRate);
+      if (OUTPUTS[output] <= channelCount) return;
+      throw outOfRange('output', output, `one that fits the ${channelCount} channels of the renderer's first output`);
+    },
+  };
+}
+
 export function scheduleChanges<Settings>(
   place: string,
   target: { set(settings: Settings, timing: Timing): void },
@@ -48,7 +61,7 @@ export function scheduleChanges<Settings>(
 ): void {
   makeInOrder(
     (changes ?? []).map(({ at = 0, fade, ...settings }, index) => ({
-      place: `${place}.changes[${index}]`,
+      place: `${place}${place && '.'}changes[${index}]`,
       at,
       make: () => target.set(settings as Settings, { at: start + at, fade }),
     })),

@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { MAX_COORDINATE } from '../common/check.js';
 import type { Shape } from '../geometry/types.js';
 import { MATERIALS } from '../main/obstacles/materials.js';
-import { SETTING_NAMES, SETTINGS } from '../protocol/settings.js';
+import { CHOICES, SETTING_NAMES, SETTINGS } from '../protocol/settings.js';
 import {
   amount,
   choice,
@@ -137,6 +137,8 @@ const url = v.pipe(
   v.regex(/^[^\x00-\x1f]*$/, `${URL_OR_FILE} with no control character (write / for a backslash)`),
 );
 
+const output = choice(...CHOICES.output);
+
 export const sceneSchema = fields(
   { version: v.literal(1, '1, the only version that this release reads') },
   {
@@ -145,12 +147,13 @@ export const sceneSchema = fields(
     renderer: fields(
       {},
       {
-        output: choice('stereo', 'headphones'),
+        output,
         handedness: choice('right', 'left'),
         maxVoices: integer(0),
         limiter: flag,
       },
     ),
+    changes: list(fields({ output }, timing)),
     clips: named(url, '{ "hum": "hum.wav" }'),
     sounds: named(sound, '{ "step": { "clips": ["left", "right"] } }'),
     groups: named(group, '{ "machines": { "gain": 0.5 } }'),

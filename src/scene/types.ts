@@ -9,6 +9,7 @@ import type {
   Keyframe,
   Obstacle,
   ObstacleSettings,
+  Output,
   Playback,
   Probe,
   RendererOptions,
@@ -30,6 +31,8 @@ export interface Scene {
   duration?: number;
   /** For whoever creates the renderer: `createRenderer(context, scene.renderer)`. */
   renderer?: Pick<RendererOptions, 'output' | 'handedness' | 'maxVoices' | 'limiter'>;
+  /** Calls of `renderer.set`. Each output must fit the renderer's `channelCount`. */
+  changes?: readonly ({ output: Output } & Timing)[];
   /** The URL of each clip, absolute or relative to the scene file. */
   clips?: Record<string, string>;
   /** Variations, which play wherever a clip does. No name may also be a clip's. */
@@ -125,6 +128,6 @@ export interface LoadedScene {
   /** The scene's own `playbacks`, which have no emitter. */
   readonly unplaced: readonly Playback[];
   readonly probe: Probe | undefined;
-  /** Ends all that the scene has created. The listener is the renderer's, and carries on. */
+  /** Ends all that the scene has created. The listener and the output are the renderer's, and carry on. */
   dispose(): void;
 }
