@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import { MAX_COORDINATE } from '../common/check.js';
 import type { Shape } from '../geometry/types.js';
 import { MATERIALS } from '../main/obstacles/materials.js';
+import { LONGEST_DECAY, SHORTEST_DECAY } from '../protocol/constants.js';
 import { CHOICES, SETTING_NAMES, SETTINGS } from '../protocol/settings.js';
 import {
   amount,
@@ -116,8 +117,8 @@ const obstacle = fields(
   { material, ...body, group: name, changes: list(fields({}, { ...timing, material })) },
 );
 
-const decay = number(0.1, 20);
-const DECAY = 'seconds from 0.1 to 20, or three such as [low, mid, high]';
+const decay = number(SHORTEST_DECAY, LONGEST_DECAY);
+const DECAY = `seconds from ${SHORTEST_DECAY} to ${LONGEST_DECAY}, or three such as [low, mid, high]`;
 const roomSettings = {
   decay: v.union([decay, v.strictTuple([decay, decay, decay], DECAY)], DECAY),
   gain: numericSettings.gain,

@@ -14,7 +14,7 @@ import type {
   Probe,
   RendererOptions,
   Room,
-  RoomOptions,
+  RoomSettings,
   Scatter,
   Sound,
   Timing,
@@ -76,8 +76,6 @@ export type SceneObstacle = SceneBody &
     /** Calls of `obstacle.set`. */
     changes?: readonly (ObstacleSettings & Timing)[];
   };
-
-type RoomSettings = Pick<RoomOptions, 'decay' | 'gain'>;
 
 export type SceneRoom = SceneBody &
   RoomSettings & {

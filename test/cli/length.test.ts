@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { decodeAudio } from '../../src/scene/audio/decode.js';
-import { balance, correlation, peak, power } from '../support/measure.js';
+import { balance, correlation, decibels, peak, power } from '../support/measure.js';
 import { project } from './project.js';
 
 /** The saw lasts 0.01 s. */
@@ -81,7 +81,9 @@ test('the example of a hall is heard from its door, then all round, and to the e
   const [outside, inside] = [during(0.8, 1.4), during(7.05, 7.65)];
   expect(balance(...outside)).toBeLessThan(-0.3);
   expect(correlation(...outside)).toBeGreaterThan(0.7);
-  expect(power(inside[0])).toBeGreaterThan(10 * power(outside[0]));
+  // The same chime's tail from about 3 m outside the door, where the inverse of distance takes 9.5 dB.
+  const loudness = ([left, right]) => decibels(power(left) + power(right));
+  expect(Math.abs(loudness(inside) - loudness(during(3.05, 3.65)) - 9.5)).toBeLessThan(4);
   // The last chime ends at 9.5 s, and its tail takes a decay to fall the first 60 dB.
   expect(channels[0].length / 48000).toBeGreaterThan(9.5 + 2.4);
   expect(peak(channels[0].subarray(-4800))).toBeLessThanOrEqual(2 ** -22);

@@ -107,7 +107,7 @@ test.each([
   [{ shape: undefined }, 'rooms.hall.shape is missing'],
   [{ decay: 21 }, 'rooms.hall.decay must be a number from 0.1 to 20, but is 21'],
   [{ decay: [1, 2] }, 'rooms.hall.decay'],
-  [{ decay: [1, 0, 1] }, 'rooms.hall.decay[1] must be a number from 0.1 to 20, but is 0'],
+  [{ decay: [1, 0, 1] }, '[low, mid, high], but is [1, 0, 1]'],
   [{ decay: '2' }, 'rooms.hall.decay must be seconds from 0.1 to 20, or three such as [low, mid, high]'],
   [{ material: 'wood' }, 'rooms.hall.material is not a field; rooms.hall takes shape, decay, gain'],
   [{ changes: [{ gain: -1 }] }, 'rooms.hall.changes[0].gain must be a number from 0'],
