@@ -17,6 +17,13 @@ const FILES = {
     ...MIXER,
     clips: { saw: 'saw.wav', blip: 'tones.mp3', line: 'tones.ogg', theme: 'tones.flac' },
   }),
+  'hall.json': JSON.stringify({
+    version: 1,
+    changes: [{ at: 0.3, output: 'headphones' }],
+    clips: { tones: 'tones.ogg' },
+    rooms: { hall: { shape: { type: 'sphere', radius: 6 }, decay: 2, changes: [{ at: 0.2, decay: 0.5, gain: 1 }] } },
+    emitters: { bell: { position: [0, 0, -1], playbacks: [{ clip: 'tones' }] } },
+  }),
   'scene.json': JSON.stringify({
     version: 1,
     clips: Object.fromEntries(names.map((name) => [name, name])),
@@ -35,6 +42,7 @@ afterAll(() => page?.close());
 test.each([
   ['of every audio format', 'scene.json', 0.2],
   ['that uses the mixer', 'mixer.json', SECONDS],
+  ['with a room and a switch of output', 'hall.json', 0.5],
 ])('a scene %s has the same samples in Chromium as in Node', async (_, name, seconds) => {
   const renderer = await createOfflineRenderer();
   await loadScene(renderer, join(folder(FILES), name));
