@@ -8,8 +8,10 @@ import { garbage } from './sections/garbage.js';
 import { live } from './sections/live.js';
 import { mixer } from './sections/mixer.js';
 import { obstacles } from './sections/obstacles.js';
+import { outputs } from './sections/outputs.js';
 import { peers } from './sections/peers.js';
 import { rates } from './sections/rates.js';
+import { rooms } from './sections/rooms.js';
 import { shapes } from './sections/shapes.js';
 import { speed } from './sections/speed.js';
 import { stalls } from './sections/stalls.js';
@@ -31,6 +33,8 @@ const SECTIONS = {
   clips,
   mixer,
   obstacles,
+  rooms,
+  outputs,
 };
 const NAMES = Object.keys(SECTIONS) as (keyof typeof SECTIONS)[];
 const USAGE = `npm run bench -- [section ...] [--quick]

@@ -4,6 +4,7 @@ import { audibleLevel, expectCount, expectMixed } from '../measure.js';
 import { createMover, playVoices, QUANTUM, QUANTUM_SECONDS, SAMPLE_RATE, scheduleWalk, type Voices } from '../scene.js';
 import { createGroups, type Grouping } from './groups.js';
 import { type Peer, playPeer, startSources } from './peers.js';
+import { createConvolver, createRooms, type Rooms } from './rooms.js';
 import { addWorklet, nextMessage, type WorkletScope } from './worklets.js';
 
 export interface Contender extends Voices {
@@ -14,6 +15,9 @@ export interface Contender extends Voices {
   /** Feed the emitters from source nodes instead of clips. */
   inputs?: boolean;
   groups?: Grouping;
+  rooms?: Rooms;
+  /** Pass the reverb send through a `ConvolverNode`. */
+  convolver?: boolean;
   options?: RendererOptions;
 }
 
@@ -49,13 +53,15 @@ function stopwatchModule(): void {
 
 /** Returns what checks and ends the renderer after the render. */
 async function playOurs(context: OfflineAudioContext, contender: Contender): Promise<() => Promise<void>> {
-  const { voices, inputs, groups, options } = contender;
+  const { voices, inputs, groups, rooms, convolver, options } = contender;
   const renderer = await createRenderer(context, {
     maxEmitters: voices,
     ...(inputs && { maxInputs: voices }),
     ...options,
   });
   renderer.connect(context.destination);
+  if (rooms) createRooms(renderer, rooms);
+  if (convolver) renderer.node.connect(createConvolver(context), 1).connect(context.destination);
   scheduleWalk(renderer);
   const fed = (inputs ? startSources(context, voices) : []).map((source, voice) => {
     const emitter = createMover(renderer, voice, contender);

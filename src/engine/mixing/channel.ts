@@ -41,9 +41,9 @@ export class Channel extends Node {
   /** What the placement's gains are multiplied by. */
   gainStart: f32;
   gainEnd: f32;
-  playhead: Inline<Playhead, 5>;
+  playhead: Inline<Playhead, 6>;
 
-  // What every block reads comes last, beside the first strip.
+  // What every block reads starts a cache line, and with the first strip's gains it fills only two.
   listed: Inline<Link, 1>;
   /** Frames since the ramps started, and their length. */
   age: i32;

@@ -1,6 +1,7 @@
 // Mixes a bus's channels into it: read, filter, and pan.
 
 import { addressOf, fixed } from '../../common/simd/record';
+import { ALIGNMENT } from '../../protocol/constants';
 import { type Bus, FEED, REVERBS, SHELVES, STEREO } from '../buses/bus';
 import { unweave } from '../buses/weave';
 import { hasHadObstacles } from '../obstacles/records';
@@ -49,12 +50,14 @@ function placeLanes(count: i32, frames: i32, bus: Bus): void {
   }
 }
 
+/** The channels first, so that all their samples can then be asked for without a wait between. */
 function readAhead(): void {
   for (let index = 0; index < AHEAD; index++) {
+    fetchLines(addressOf(channelTrail.ahead<Channel>(index).listed), 2 * ALIGNMENT);
+  }
+  for (let index = 0; index < AHEAD; index++) {
     const channel = channelTrail.ahead<Channel>(index);
-    fetchLines(addressOf(channel.mid.gains) + 32, 1);
-    // One line has the page looked up, and the processor fetches the rest by itself.
-    fetchLines(safe(channel.cursor + 4 * channel.age), 1);
+    fetchLines(safe(channel.cursor + 4 * channel.age), FEED);
   }
 }
 

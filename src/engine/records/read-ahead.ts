@@ -7,7 +7,7 @@ import { ALIGNMENT } from '../../protocol/constants';
 const CROWD = 512;
 const LONGEST = 65536;
 /** So many are fetched together. */
-export const AHEAD = 16;
+export const AHEAD = 32;
 
 export const TRAIL_BYTES: usize = 4 * (LONGEST + AHEAD);
 
@@ -46,9 +46,20 @@ export function safe(address: usize): usize {
   return address >> 16 < usize(memory.size() - 1) ? address : 0;
 }
 
-/** @inline */
+/**
+ * Up to nine lines. Where `bytes` is a constant only the loads are left, and the fewer the instructions, the more loads
+ * the processor has under way. @inline
+ */
 export function fetchLines(address: usize, bytes: usize): void {
-  let sum = 0;
-  for (let at = address; at < address + bytes; at += ALIGNMENT) sum |= load<i32>(at);
+  assert(bytes <= 9 * ALIGNMENT);
+  let sum = load<i32>(address);
+  if (bytes > 64) sum |= load<i32>(address, 64);
+  if (bytes > 128) sum |= load<i32>(address, 128);
+  if (bytes > 192) sum |= load<i32>(address, 192);
+  if (bytes > 256) sum |= load<i32>(address, 256);
+  if (bytes > 320) sum |= load<i32>(address, 320);
+  if (bytes > 384) sum |= load<i32>(address, 384);
+  if (bytes > 448) sum |= load<i32>(address, 448);
+  if (bytes > 512) sum |= load<i32>(address, 512);
   store<i32>(sink, sum);
 }

@@ -6,6 +6,7 @@ import { CELL } from '../../protocol/constants';
 import { reviewFades } from '../emitters/changes';
 import { type Emitter, emitters, fetchEmitter } from '../emitters/emitter';
 import type { Channel } from '../mixing/channel';
+import type { Strip } from '../mixing/strip';
 import { encode } from '../outputs/encode';
 import { placementOf } from '../outputs/placement';
 import { propagate } from '../propagation/index';
@@ -85,16 +86,19 @@ function restartAll(): void {
   flush();
 }
 
+/** Each record is found by the one before it, so each kind has a pass of its own. */
 function readAhead(): void {
+  for (let index = 0; index < AHEAD; index++) fetchEmitter(emitterTrail.ahead<Emitter>(index));
+  for (let index = 0; index < AHEAD; index++) fetchLines(addressOf(voiceAhead(index)), offsetof<Voice>('gain$0'));
   for (let index = 0; index < AHEAD; index++) {
-    const emitter = emitterTrail.ahead<Emitter>(index);
-    fetchEmitter(emitter);
-    const voice = changetype<Voice>(safe(addressOf(emitter.voices.first) - offsetof<Voice>('listed$0')));
-    fetchLines(
-      safe(addressOf(voice.channel)) + offsetof<Channel>('rate'),
-      offsetof<Channel>('mid$0') - offsetof<Channel>('rate'),
-    );
+    fetchLines(safe(addressOf(voiceAhead(index).channel)), offsetof<Channel>('mid$0') + offsetof<Strip>('tone$0'));
   }
+}
+
+/** @inline */
+function voiceAhead(index: i32): Voice {
+  const first = emitterTrail.ahead<Emitter>(index).voices.first;
+  return changetype<Voice>(safe(addressOf(first) - offsetof<Voice>('listed$0')));
 }
 
 /** Whether ramps to `end` would serve it. @inline */

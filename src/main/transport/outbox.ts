@@ -1,5 +1,5 @@
 import { AT_ONCE, BatchWriter, type Frames } from '../../protocol/batch.js';
-import { LONGEST_COMMAND } from '../../protocol/constants.js';
+import { HEADROOM, LONGEST_COMMAND } from '../../protocol/constants.js';
 import { LIVE_SIZE } from '../../protocol/live.js';
 import { LiveWriter } from '../../protocol/live-writer.js';
 import type { SharedBodies } from '../../protocol/messages.js';
@@ -7,8 +7,6 @@ import type { CommandName, Payload } from '../../protocol/records.js';
 import type { Link, SharedEnds } from './link.js';
 import type { Region } from './memory-map.js';
 
-/** Bytes by which the kernel's memory is grown ahead of need, so that few batches have to go by port. */
-const HEADROOM = 4 << 20;
 /** Doubles: whole live records, with room for the header. */
 const LONGEST_RUN = LIVE_SIZE * Math.floor(LONGEST_COMMAND / LIVE_SIZE - 1);
 
@@ -62,8 +60,8 @@ export class Outbox {
 
   /** Has the engine's memory reach the end of `region` before the batch applies. */
   cover({ address, size }: Region): void {
-    if (address + size <= this.memorySize) return;
-    this.memorySize = address + size + HEADROOM;
+    if (address + size + HEADROOM <= this.memorySize) return;
+    this.memorySize = address + size + 2 * HEADROOM;
     this.followPort();
   }
 
