@@ -1,10 +1,12 @@
 /** One shape from all that a host draws for a node. */
 
 import { checkFlag, checkKeys, checkNumber, outOfRange } from '../common/check.js';
+import { MAX_PIECES } from '../geometry/read/source.js';
 import type { Shape } from '../geometry/types.js';
 import { chain } from './lines.js';
 
 export const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+const CORNERS = { triangles: 3, lines: 2, points: 1 };
 
 /** One draw call. */
 export interface Piece {
@@ -30,9 +32,15 @@ export function checkShapeOptions(options: ShapeOptions): void {
 }
 
 export function shapeOf(pieces: Piece[], { solid, radius = 0 }: ShapeOptions): Shape {
-  const [faces, lines, dots] = ['triangles', 'lines', 'points'].map((kind) =>
-    weld(pieces.filter((piece) => piece.kind === kind)),
-  );
+  const ofKind = (kind: Piece['kind']): Piece[] => {
+    const chosen = pieces.filter((piece) => piece.kind === kind);
+    // Instances can come to millions, which would fill the memory before the renderer could refuse them.
+    const count = chosen.reduce((sum, { indices }) => sum + indices.length / CORNERS[kind], 0);
+    if (count > MAX_PIECES) throw outOfRange(`the number of ${kind}`, count, `at most ${MAX_PIECES}`);
+    return chosen;
+  };
+  const faces = gather(ofKind('triangles'), solid === undefined);
+  const [lines, dots] = [gather(ofKind('lines'), true), gather(ofKind('points'), true)];
   const parts: { shape: Shape; position?: number[] }[] = [
     ...chain(lines.points, lines.indices).map((points) => ({ shape: { type: 'path', points, radius } as const })),
     ...dots.points.map((position) => ({ shape: { type: 'sphere', radius } as const, position })),
@@ -52,6 +60,9 @@ export function surfaceOf(pieces: Piece[], solid = false): Shape {
   return shapeOf(faces, { solid });
 }
 
+/** What rings: all that the faces enclose, even with a door left open. */
+export const volumeOf = (pieces: Piece[]): Shape => surfaceOf(pieces, true);
+
 /** Two triangles to a side, of corners whose bits are x, y and z. */
 // biome-ignore format: a table
 const BOX = [
@@ -62,7 +73,7 @@ const BOX = [
 
 /** The box that holds them, along the node's axes. With none it is Blender's cube empty, from −1 to 1. */
 export function boundsOf(pieces: Piece[]): Piece {
-  const { points } = weld(pieces);
+  const { points } = gather(pieces, false);
   const ends = [Math.min, Math.max].map((pick, side) =>
     [0, 1, 2].map((axis) => points.reduce((end, point) => pick(end, point[axis]), points[0]?.[axis] ?? 2 * side - 1)),
   );
@@ -72,14 +83,14 @@ export function boundsOf(pieces: Piece[]): Piece {
   return { kind: 'triangles', positions, indices: BOX, matrix: IDENTITY };
 }
 
-interface Welded {
+interface Gathered {
   points: number[][];
   indices: number[];
 }
 
-/** Numbers each place once: files repeat a vertex for each of its normals and materials. */
-function weld(pieces: Piece[]): Welded {
-  const welded: Welded = { points: [], indices: [] };
+/** Into the node's space. `welds` numbers each place once, since files repeat a vertex for each normal and material. */
+function gather(pieces: Piece[], welds: boolean): Gathered {
+  const gathered: Gathered = { points: [], indices: [] };
   const numbers = new Map<string, number>();
   for (const { positions, indices, matrix: m } of pieces) {
     const renumbered = new Int32Array(positions.length / 3).fill(-1);
@@ -90,18 +101,18 @@ function weld(pieces: Piece[]): Welded {
         const [x, y, z] = [positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]];
         const point = [0, 1, 2].map((axis) => m[axis] * x + m[4 + axis] * y + m[8 + axis] * z + m[12 + axis]);
         // The seam of a sphere differs by rounding.
-        const place = point.map((value) => Math.round(value * 1e6)).join();
-        if (!numbers.has(place)) numbers.set(place, welded.points.push(point) - 1);
-        renumbered[vertex] = numbers.get(place) as number;
+        const place = welds ? point.map((value) => Math.round(value * 1e6)).join() : '';
+        renumbered[vertex] = numbers.get(place) ?? gathered.points.push(point) - 1;
+        if (welds) numbers.set(place, renumbered[vertex]);
       }
-      welded.indices.push(renumbered[vertex]);
+      gathered.indices.push(renumbered[vertex]);
     }
   }
-  return welded;
+  return gathered;
 }
 
 /** Whether no edge is a rim, with only one face. */
-function isClosed({ points, indices }: Welded): boolean {
+function isClosed({ points, indices }: Gathered): boolean {
   const faces = new Map<number, number>();
   for (let i = 0; i < indices.length; i += 3) {
     const [a, b, c] = indices.slice(i, i + 3).sort((first, second) => first - second);

@@ -3,9 +3,19 @@
 import type { Node } from '@babylonjs/core';
 import { turnAbout } from '../adapter/facing.js';
 import { refuseTransform } from '../adapter/options.js';
-import { surfaceOf } from '../adapter/shape.js';
+import { surfaceOf, volumeOf } from '../adapter/shape.js';
 import type { Shape, Transform } from '../geometry/types.js';
-import type { BaseRenderer, Body, Emitter, EmitterSettings, Group, Obstacle, ObstacleSettings } from '../main/types.js';
+import type {
+  BaseRenderer,
+  Body,
+  Emitter,
+  EmitterSettings,
+  Group,
+  Obstacle,
+  ObstacleSettings,
+  Room,
+  RoomSettings,
+} from '../main/types.js';
 import { checkHandedness, follow, freshMatrix, isCamera, type Placing } from './follow.js';
 import { checkNode, piecesOf } from './shapes.js';
 
@@ -44,6 +54,16 @@ export function attachObstacle(
 ): Obstacle {
   return attach(renderer, node, options, asDrawn, (transform) =>
     renderer.createObstacle({ ...options, ...transform, shape: options.shape ?? surfaceOf(piecesOf(node)) }),
+  );
+}
+
+/**
+ * A room on a node. Scale the node first.
+ * @example attachRoom(renderer, hall, { decay: 2.4 });
+ */
+export function attachRoom(renderer: BaseRenderer, node: Node, options: RoomSettings & FixtureOptions = {}): Room {
+  return attach(renderer, node, options, asDrawn, (transform) =>
+    renderer.createRoom({ ...options, ...transform, shape: options.shape ?? volumeOf(piecesOf(node)) }),
   );
 }
 

@@ -6,12 +6,12 @@ import { type Host, loadPlans } from '../adapter/gltf/load.js';
 import { atNode } from '../adapter/gltf/plan.js';
 import type { GltfAudioOf, GltfAudioOptions } from '../adapter/gltf/types.js';
 import { wrongType } from '../common/check.js';
-import type { BaseRenderer, Emitter, Obstacle } from '../main/types.js';
-import { attachEmitter, attachObstacle } from './attach.js';
+import type { BaseRenderer, Emitter, Obstacle, Room } from '../main/types.js';
+import { attachEmitter, attachObstacle, attachRoom } from './attach.js';
 import { checkHandedness } from './follow.js';
 import { piecesOf } from './shapes.js';
 
-export type GltfAudio = GltfAudioOf<Emitter, Obstacle>;
+export type GltfAudio = GltfAudioOf<Emitter, Obstacle, Room>;
 
 /** A node with all below it, the result of `ImportMeshAsync`, an `AssetContainer`, its instantiated entries, or a scene. */
 export type LoadedGltf = Node | { rootNodes: Node[] } | { meshes: Node[]; transformNodes: Node[] };
@@ -25,15 +25,21 @@ export async function loadGltfAudio(
   gltf: LoadedGltf,
   options: GltfAudioOptions = {},
 ): Promise<GltfAudio> {
-  const plans = nodesOf(gltf).flatMap((node) => {
+  const nodes = nodesOf(gltf).filter((node) => node.metadata?.gltf?.extras);
+  // A skinned node becomes a mesh and an empty, each with its name and extras.
+  const isSkinned = (node: Node) => ownParts(node).some((part) => (part as AbstractMesh).skeleton);
+  const skinned = new Set(nodes.filter(isSkinned).map(({ name }) => name));
+  const plans = nodes.flatMap((node) => {
+    if (skinned.has(node.name) && !isSkinned(node)) return [];
     checkHandedness(renderer, node.getScene());
     const { name, metadata } = node;
-    const plan = atNode(name, () => readExtras(metadata?.gltf?.extras, () => piecesOf(node, ownParts(node))));
+    const plan = atNode(name, () => readExtras(metadata.gltf.extras, () => piecesOf(node, ownParts(node))));
     return plan ? [{ ...plan, node, name }] : [];
   });
-  const host: Host<Node, Emitter, Obstacle> = {
+  const host: Host<Node, Emitter, Obstacle, Room> = {
     emitter: (node, settings) => attachEmitter(renderer, node, settings),
     obstacle: (node, settings) => attachObstacle(renderer, node, settings),
+    room: (node, settings) => attachRoom(renderer, node, settings),
     handleOf: (emitter) => emitter,
     discard: (handle) => handle.dispose(),
     hide(node) {

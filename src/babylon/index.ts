@@ -1,6 +1,6 @@
 export type { GltfAudioOptions } from '../adapter/gltf/types.js';
 export type { ShapeOptions } from '../adapter/shape.js';
-export { attachEmitter, attachObstacle } from './attach.js';
+export { attachEmitter, attachObstacle, attachRoom } from './attach.js';
 export { type GltfAudio, loadGltfAudio } from './gltf.js';
 export { attachListener } from './listener.js';
 export { shapeFromMesh } from './shapes.js';

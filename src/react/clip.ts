@@ -1,6 +1,6 @@
 import { use } from 'react';
-import { loadClipFile } from '../adapter/load-clip.js';
 import type { BaseRenderer } from '../main/types.js';
+import { loadClip } from '../scene/clip.js';
 import type { LoadedClip } from '../scene/types.js';
 import { useAudio } from './provider.js';
 
@@ -10,7 +10,7 @@ const caches = new WeakMap<BaseRenderer, Map<string, Promise<LoadedClip>>>();
 export function cachedClip(renderer: BaseRenderer, url: string): Promise<LoadedClip> {
   const cache = caches.get(renderer) ?? new Map();
   caches.set(renderer, cache);
-  if (!cache.has(url)) cache.set(url, loadClipFile(renderer, url));
+  if (!cache.has(url)) cache.set(url, loadClip(renderer, url));
   return cache.get(url);
 }
 

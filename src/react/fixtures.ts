@@ -1,9 +1,11 @@
 import { createElement, type ReactNode } from 'react';
 import type { BaseRenderer } from '../main/types.js';
 import { ObstacleObject, type ObstacleObjectOptions } from '../three/obstacle.js';
+import { RoomObject, type RoomObjectOptions } from '../three/room.js';
 import { type Kind, type ObjectProps, useBody } from './body.js';
 
 export interface ObstacleProps extends ObstacleObjectOptions, ObjectProps<ObstacleObject> {}
+export interface RoomProps extends RoomObjectOptions, ObjectProps<RoomObject> {}
 
 function kindOf<Target extends { dispose(): void }>(
   Fixture: new (renderer: BaseRenderer) => Target,
@@ -23,6 +25,7 @@ function kindOf<Target extends { dispose(): void }>(
 }
 
 const OBSTACLE = /* @__PURE__ */ kindOf(ObstacleObject, ['material']);
+const ROOM = /* @__PURE__ */ kindOf(RoomObject, ['decay', 'gain']);
 
 /**
  * An `ObstacleObject`, by default in the shape of what its parent draws.
@@ -30,5 +33,14 @@ const OBSTACLE = /* @__PURE__ */ kindOf(ObstacleObject, ['material']);
  */
 export function Obstacle({ ...props }: ObstacleProps): ReactNode {
   const [object, rest] = useBody(OBSTACLE, props);
+  return createElement('primitive', { ...rest, object });
+}
+
+/**
+ * A `RoomObject`, by default in the shape of what its parent draws.
+ * @example <Room shape={{ type: 'cuboid', width: 20, height: 9, depth: 40 }} decay={2.4} />
+ */
+export function Room({ ...props }: RoomProps): ReactNode {
+  const [object, rest] = useBody(ROOM, props);
   return createElement('primitive', { ...rest, object });
 }

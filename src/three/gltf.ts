@@ -11,8 +11,9 @@ import type { BaseRenderer } from '../main/types.js';
 import { EmitterObject } from './emitter.js';
 import { ObstacleObject } from './obstacle.js';
 import { drawnParts, piecesOf } from './pieces.js';
+import { RoomObject } from './room.js';
 
-export type GltfAudio = GltfAudioOf<EmitterObject, ObstacleObject>;
+export type GltfAudio = GltfAudioOf<EmitterObject, ObstacleObject, RoomObject>;
 
 /** What `GLTFLoader` gives, as far as it is needed. `scene` may be a clone of it. */
 export interface LoadedGltf {
@@ -56,13 +57,14 @@ export async function loadGltfAudio(
     });
   });
 
-  const host: Host<Object3D, EmitterObject, ObstacleObject> = {
+  const host: Host<Object3D, EmitterObject, ObstacleObject, RoomObject> = {
     emitter(node, settings, faces) {
       const object = new EmitterObject(renderer, settings);
       if (faces === '-z') object.quaternion.set(0, 1, 0, 0);
       return adopt(node, object, () => object.emitter);
     },
     obstacle: (node, settings) => adopt(node, new ObstacleObject(renderer, settings), (object) => object.obstacle),
+    room: (node, settings) => adopt(node, new RoomObject(renderer, settings), (object) => object.room),
     handleOf: (object) => object.emitter,
     discard,
     hide(node) {
@@ -72,7 +74,7 @@ export async function loadGltfAudio(
   return loadPlans(renderer, plans, host, { ...options, baseUrl: options.baseUrl ?? parser?.options.path });
 }
 
-type Member = EmitterObject | ObstacleObject;
+type Member = EmitterObject | ObstacleObject | RoomObject;
 
 /** `use` makes the body now, so that it acts before the level joins a scene, and its errors name the node. */
 function adopt<Child extends Member>(node: Object3D, child: Child, use: (child: Child) => unknown): Child {

@@ -7,4 +7,5 @@ export { EmitterHelper, type EmitterHelperTarget } from './helper.js';
 export { ListenerObject } from './listener.js';
 export { ObstacleObject, type ObstacleObjectOptions } from './obstacle.js';
 export { shapeFromObject } from './pieces.js';
+export { RoomObject, type RoomObjectOptions } from './room.js';
 export { type GeometryOptions, shapeFromGeometry } from './shapes.js';

@@ -15,10 +15,17 @@ import '@babylonjs/loaders/glTF/2.0/glTFLoader.js';
 import '@babylonjs/loaders/glTF/2.0/Extensions/ExtrasAsMetadata.js';
 import { describe, expect, test } from 'vitest';
 import { nearestPoint } from 'volumetric-audio';
-import { attachEmitter, attachListener, attachObstacle, loadGltfAudio, shapeFromMesh } from 'volumetric-audio/babylon';
-import { BEAM, boxFaces, createAudio, glb, HALF, near } from './rig.js';
+import {
+  attachEmitter,
+  attachListener,
+  attachObstacle,
+  attachRoom,
+  loadGltfAudio,
+  shapeFromMesh,
+} from 'volumetric-audio/babylon';
+import { about, BEAM, boxFaces, createAudio, glb, HALF, near } from './rig.js';
 
-Logger.LogLevels = Logger.WarningLogLevel;
+Logger.LogLevels = Logger.ErrorLogLevel;
 const GLB = { pluginExtension: '.glb' };
 
 async function createWorld(handedness = 'left') {
@@ -198,6 +205,19 @@ test('an obstacle takes the faces of its mesh, follows it, and ends with it', as
   wall.dispose();
   expect(hear()).toEqual(near(0, 0.25));
   expect(() => attachObstacle(renderer, wall)).toThrow('"wall" has been disposed');
+});
+
+test('a room takes the inside of its mesh, follows it, and ends with it', async () => {
+  const { scene, renderer, ring } = await createWorld();
+  const hall = CreateBox('hall', { size: 12 }, scene);
+  hall.position.x = 100;
+  attachRoom(renderer, hall, { decay: 1 });
+  expect(ring().decay).toBe(0);
+  hall.position.x = 0;
+  scene.render();
+  expect(ring().decay).toEqual(about(1));
+  hall.dispose();
+  expect(ring().decay).toBe(0);
 });
 
 test('nothing is left when an emitter, its node or its scene is disposed of', async () => {

@@ -12,9 +12,9 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { describe, expect, test } from 'vitest';
 import * as babylon from 'volumetric-audio/babylon';
 import * as three from 'volumetric-audio/three';
-import { boxFaces, createAudio, EXAMPLES, glb, near } from './rig.js';
+import { about, boxFaces, createAudio, EXAMPLES, glb, near, readExample } from './rig.js';
 
-Logger.LogLevels = Logger.WarningLogLevel;
+Logger.LogLevels = Logger.ErrorLogLevel;
 const [POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP] = [0, 1, 2, 3, 4, 5];
 const BOX = [[TRIANGLES, boxFaces()]];
 const SOUNDS = { audio: 'emitter', audio_clip: 'dc', audio_spread: 0 };
@@ -71,6 +71,45 @@ describe.each([
     return { ...host, audio: await host.load() };
   }
 
+  test("Blender's level plays a river, a wall and a hall", async () => {
+    const { load, standAt, level, renderer, isVisible, ring } = await open(readExample('level.glb'));
+    const audio = await load();
+    const levelAt = (...position) => {
+      standAt(position);
+      renderer.render(0.3);
+      return level(2);
+    };
+    // The river's axis is at z = −12 − sin(x / 8), and its radius and refDistance are 2.
+    const within = levelAt(0, 0, -12);
+    expect(within).toBeGreaterThan(-20);
+    expect(levelAt(0, 0, -2) - within).toBeCloseTo(20 * Math.log10(2 / 8), 0);
+    expect(levelAt(20, 1, -6) - levelAt(20, 1, -4)).toBeGreaterThan(15);
+    expect([isVisible('River'), isVisible('Hall')]).toEqual([true, false]);
+    audio.stop('River');
+    standAt([-20, 2, 2]);
+    expect(ring().decay).toEqual(about(2));
+    standAt([60, 2, 2]);
+    renderer.render(3);
+    expect(ring().decay).toBe(0);
+    audio.dispose();
+    standAt([-20, 2, 2]);
+    expect([ring().decay, renderer.stats.emitters]).toEqual([0, 0]);
+  });
+
+  test('one node is a hall and its walls, with a decay and a gain as text', async () => {
+    const hall = (extras) => ({ draws: BOX, scale: [8, 8, 8], extras: { audio_decay: '1,2', ...extras } });
+    const loud = await play(hall({ audio: 'Room', audio_gain: '1' }));
+    const { ring, ears, renderer, dc } = await play(
+      hall({ audio: 'obstacle, room', audio_room_gain: 0.1, audio_material: '0.5 0.5 0.5' }),
+    );
+    const tail = ring();
+    expect(tail.decay).toEqual(about(1.2));
+    expect(loud.ring().level - tail.level).toBeCloseTo(20, 0);
+    renderer.render(3);
+    for (const x of [-4, 10]) renderer.createEmitter({ position: [x, 0, 0], reverb: 0 }).play(dc, { loop: true });
+    expect(ears().toSorted()).toEqual(near(0.05, 0.25));
+  });
+
   test('an empty is a point, which follows its node and its parents', async () => {
     const { ears, move } = await play(
       { name: 'Cart', translation: [1, 0, 0], children: [1] },
@@ -125,6 +164,14 @@ describe.each([
     );
     expect(ears()).toEqual(near(0.5, 0.25));
     expect(Object.keys(audio.emitters)).toEqual(['Fan', 'Fan_1']);
+  });
+
+  test('a skinned mesh is one emitter, of its shape at rest', async () => {
+    const draws = [[LINE_STRIP, [2, 0, 0, 9, 0, 0]]];
+    const nodes = [{ name: 'Snake', draws, skin: 0, extras: SOUNDS }, { name: 'Spine' }];
+    const { load, ears, renderer } = await open(glb(nodes, { skins: [{ joints: [1] }] }));
+    await load();
+    expect([ears(), renderer.stats.emitters]).toEqual([near(0, 0.5), 1]);
   });
 
   test.each([['0.5, 0.5, 0.5'], ['0,5 0,5 0,5'], ['[0.5,0.5,0.5]'], [[0.5, 0.5, 0.5]]])(
@@ -198,6 +245,7 @@ describe.each([
     [{ ...SOUNDS, audio_gain: 1, AudioGain: 2 }, /the same property/],
     [{ ...SOUNDS, audio_clip: 'nothing.wav' }, /no file .*nothing.wav/],
     [{ audio: 'obstacle' }, /no faces/],
+    [{ audio: 'room', audio_shape: 'box', audio_decay: 99 }, /decay must be a number from 0.1 to 20/],
     [{ audio: 'obstacle', audio_material: 'cheese' }, /one of opaque.*"cheese"/],
   ])('%j names its node, and leaves nothing behind', async (extras, message) => {
     const { load, ears, renderer } = await open(glb([{ extras: SOUNDS }, { name: 'Mill wheel.001', extras }]));

@@ -16,9 +16,9 @@ import {
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { AudioProvider, Emitter, Listener, Obstacle, useClip, useGltfAudio } from 'volumetric-audio/react';
+import { AudioProvider, Emitter, Listener, Obstacle, Room, useClip, useGltfAudio } from 'volumetric-audio/react';
 import { deviation } from '../support/measure.js';
-import { BEAM, createAudio, EXAMPLES, glb, HALF, near } from './rig.js';
+import { about, BEAM, createAudio, EXAMPLES, glb, HALF, near } from './rig.js';
 
 globalThis.IS_REACT_ACT_ENVIRONMENT = true;
 extend(THREE);
@@ -222,6 +222,18 @@ test("shapes follow their parent's geometry", async () => {
   expect(hear()[1]).toBeGreaterThan(0.1);
   await show(fan(4), wall({ material: undefined }));
   expect(hear()[1]).toBeLessThan(0.02);
+});
+
+test('a room rings by its props while it is mounted', async () => {
+  const { show, ring } = await createCanvas();
+  const hall = (decay) => h('mesh', null, h(Room, { decay }), h('boxGeometry', { args: [6, 6, 6] }));
+  // With none it is Sabine's: 0.161 × volume / (area × 0.2).
+  for (const decay of [2, 1.3, undefined]) {
+    await show(hall(decay));
+    expect(ring().decay).toEqual(about(decay ?? 0.805));
+  }
+  await show();
+  expect(ring().decay).toBe(0);
 });
 
 test('a hidden Activity is silent and blocks nothing, until it is shown again', async () => {

@@ -4,26 +4,38 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 import { createOfflineRenderer } from 'volumetric-audio/offline';
-import { constant, decibels, power, RATE } from '../support/measure.js';
+import { constant, decibels, noise, power, RATE } from '../support/measure.js';
 
 const manifest = createRequire(import.meta.url).resolve('volumetric-audio/package.json');
 export const EXAMPLES = new URL('examples/', pathToFileURL(manifest));
 export const readExample = (name) => new Uint8Array(readFileSync(new URL(name, EXAMPLES)));
 
 export const near = (...values) => values.map((value) => expect.closeTo(value, 3));
+/** A decay within a fifth of `seconds`. */
+export const about = (seconds) => expect.toSatisfy((decay) => Math.abs(decay / seconds - 1) < 0.2);
 export const HALF = { transmission: [0.5, 0.5, 0.5] };
 export const BEAM = { coneInnerAngle: 20, coneOuterAngle: 40 };
 
 export async function createAudio(options = {}) {
   const renderer = await createOfflineRenderer({ maxEmitters: 64, ...options });
   onTestFinished(() => renderer.dispose());
+  const burst = await renderer.createClip({ sampleRate: RATE, channels: [noise(2400)] });
+  const level = (seconds) => decibels(renderer.render(seconds).reduce((sum, ear) => sum + power(ear), 0));
   return {
     renderer,
     dc: await renderer.createClip({ sampleRate: RATE, channels: [constant()] }),
     /** The gains to the left and right ear of a constant, once they have settled. */
     ears: () => renderer.render(0.4).map((ear) => ear.at(-1)),
     /** Of both ears together, in decibels. */
-    level: (seconds) => decibels(renderer.render(seconds).reduce((sum, ear) => sum + power(ear), 0)),
+    level,
+    /** The level just after a burst beside the listener, and the seconds in which that would fall 60 dB. */
+    ring() {
+      renderer.render(3);
+      renderer.playOneShot(burst, { position: renderer.listener.read().position });
+      renderer.render(0.25);
+      const [early, late] = [level(0.25), level(0.25)];
+      return { level: early, decay: early > -120 ? (60 * 0.25) / (early - late) : 0 };
+    },
   };
 }
 

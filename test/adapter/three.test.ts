@@ -4,9 +4,16 @@ import { LineGeometry } from 'three/addons/lines/LineGeometry.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect, test } from 'vitest';
 import { nearestPoint } from 'volumetric-audio';
-import { EmitterObject, ListenerObject, loadGltfAudio, ObstacleObject, shapeFromObject } from 'volumetric-audio/three';
+import {
+  EmitterObject,
+  ListenerObject,
+  loadGltfAudio,
+  ObstacleObject,
+  RoomObject,
+  shapeFromObject,
+} from 'volumetric-audio/three';
 import { peak } from '../support/measure.js';
-import { BEAM, boxFaces, createAudio, glb, HALF, near } from './rig.js';
+import { about, BEAM, boxFaces, createAudio, glb, HALF, near } from './rig.js';
 
 async function createWorld() {
   const audio = await createAudio();
@@ -112,6 +119,24 @@ test('an obstacle blocks while it is in the scene, and keeps its material', asyn
   expect(hear()).toEqual(near(0, 0.125));
 });
 
+test('a room rings while it is in the scene, and follows its mesh', async () => {
+  const { renderer, ring } = await createAudio();
+  const room = new RoomObject(renderer, { decay: 2 });
+  const hall = new THREE.Mesh(new THREE.BoxGeometry(12, 8, 16)).add(room);
+  const scene = new THREE.Scene().add(hall);
+  expect(ring().decay).toEqual(about(2));
+  room.set({ decay: 1 });
+  expect(() => room.set({ decay: 99 })).toThrow(/decay/);
+  expect(ring().decay).toEqual(about(1));
+  scene.remove(hall);
+  expect(ring().decay).toBe(0);
+  scene.add(hall.translateX(100));
+  expect(ring().decay).toBe(0);
+  hall.position.x = 0;
+  scene.updateMatrixWorld();
+  expect(ring().decay).toEqual(about(1));
+});
+
 test('a model in centimetres that is scaled after it joins the scene sounds as one in metres', async () => {
   const gains = [];
   for (const unit of [1, 100]) {
@@ -175,4 +200,9 @@ test.each([
   ],
 ])('shapeFromObject takes %s', (_, create, from, nearest) => {
   expect(nearestPoint(shapeFromObject(create()), {}, from)).toEqual(near(...nearest));
+});
+
+test('a forest of instances is refused before it is spelt out', () => {
+  const forest = new THREE.InstancedMesh(new THREE.SphereGeometry(), undefined, 50_000);
+  expect(() => shapeFromObject(forest)).toThrow('triangles must be at most 200000, but is 48000000');
 });

@@ -15,10 +15,10 @@ test('every code sample type-checks', ({ onTestFinished }) => {
   const folder = mkdtempSync(join(ROOT, 'node_modules', '.samples-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const files = PAGES.flatMap((page) =>
-    [...textOf(page).matchAll(/^```(?:ts|typescript)\n(.*?)^```/gms)].map(({ 1: code, index, input }) => {
+    [...textOf(page).matchAll(/^```(?:ts|typescript)(x?)\n(.*?)^```/gms)].map(({ 1: x, 2: code, index, input }) => {
       // Blank lines in front make the compiler's line numbers those of the page.
       const padding = input.slice(0, index).replace(/.+/g, '');
-      const file = join(folder, `${basename(page)}.${padding.length + 1}.ts`);
+      const file = join(folder, `${basename(page)}.${padding.length + 1}.ts${x}`);
       writeFileSync(file, `${padding}\n${code}`);
       return file;
     }),
@@ -26,7 +26,7 @@ test('every code sample type-checks', ({ onTestFinished }) => {
   expect(files.length).toBeGreaterThan(10);
   const config = {
     extends: join(ROOT, 'tsconfig.json'),
-    compilerOptions: { moduleDetection: 'force' },
+    compilerOptions: { moduleDetection: 'force', jsx: 'react-jsx' },
     include: [],
     files: [...files, join(ROOT, 'test/docs/surroundings.d.ts')],
   };

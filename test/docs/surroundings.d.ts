@@ -7,8 +7,4 @@ declare const clip: import('volumetric-audio').Clip;
 declare const scene: import('three').Scene;
 declare const camera: import('three').PerspectiveCamera;
 declare const mesh: import('three').Mesh;
-
-// The little of Babylon.js that its recipe uses.
-declare const babylonScene: { useRightHandedSystem: boolean; onAfterRenderObservable: { add(draw: () => void): void } };
-declare const babylonCamera: { getWorldMatrix(): { m: ArrayLike<number> } };
-declare const babylonMesh: typeof babylonCamera;
+declare const babylonScene: import('@babylonjs/core').Scene;

@@ -8,6 +8,7 @@ import { parseAst } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { VERSION } from '../../src/protocol/version.js';
 import { launchChromium, openTab } from '../support/browser.js';
+import { testAdapters } from './adapters.js';
 import { BUNDLERS, servePlain } from './hosts.js';
 import { createProject, pack, run, snapshot, tool } from './project.js';
 
@@ -34,6 +35,13 @@ test('arethetypeswrong has no complaint', async () => {
   expect(await run(scratch, tool('attw'), sources.tarball, ...options)).toContain('volumetric-audio/offline');
 });
 
+describe('with the hosts', () =>
+  testAdapters(
+    join(scratch, 'hosts'),
+    () => sources.tarball,
+    () => browser,
+  ));
+
 describe.each(['tarball', 'git'])('installed from %s', (source) => {
   const project = join(scratch, source);
   const installed = join(project, 'node_modules/volumetric-audio');
@@ -58,7 +66,7 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
     const output = await node(`
       const before = Reflect.ownKeys(globalThis);
       const names = Object.keys(await import('volumetric-audio'));
-      for (const entry of ['offline', 'worker', 'scene']) await import('volumetric-audio/' + entry);
+      for (const entry of ['offline', 'worker', 'scene', 'babylon']) await import('volumetric-audio/' + entry);
       console.log(JSON.stringify({ names, added: Reflect.ownKeys(globalThis).filter((key) => !before.includes(key)).map(String) }));
     `);
     expect(JSON.parse(output)).toEqual({ names: ['createRenderer', 'nearestPoint', 'prepareShape'], added: [] });

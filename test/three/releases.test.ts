@@ -165,6 +165,21 @@ describe.each(releases)('three.js $revision', ({ THREE, EmitterHelper, EmitterOb
     expect(placeAfter(0.1, sound.emitter)).toEqual(near([4, 0, 0]));
   });
 
+  test('an obstacle takes its mesh, and blocks while that is in the scene', () => {
+    const material = { transmission: [0.5, 0.5, 0.5] };
+    const wall = new THREE.Mesh(new THREE.BoxGeometry(0.2, 500, 500)).add(
+      new shapes.ObstacleObject(renderer, { material }),
+    );
+    outer.position.x = 4;
+    sound.emitter.play(constant, { loop: true });
+    scene.add(wall);
+    wall.position.x = 2;
+    scene.updateMatrixWorld();
+    expect(renderer.render(0.5)[1].at(-1)).toBeCloseTo(0.125, 3);
+    scene.remove(wall);
+    expect(renderer.render(0.5)[1].at(-1)).toBeCloseTo(0.25, 3);
+  });
+
   test('primitives become basic shapes', () => {
     expect(shapes.shapeFromGeometry(new THREE.CapsuleGeometry(1, 3))).toEqual({
       type: 'capsule',

@@ -1,6 +1,7 @@
 import type { BaseRenderer, Playable } from '../../main/types.js';
 import { blame } from '../../scene/blame.js';
-import { loadClipFile } from '../load-clip.js';
+import { loadClip } from '../../scene/clip.js';
+import { findFile, locateClip, toBase } from '../../scene/read.js';
 import { type NodePlan, placeOf, type Source } from './plan.js';
 import type { GltfAudioOptions } from './types.js';
 
@@ -19,8 +20,8 @@ export async function loadClips(
   const load = async (source: Source['clip']): Promise<Playable> => {
     const name = typeof source === 'string' && findName(own, source);
     if (name) return own[name];
-    const file = typeof source === 'string' ? await locate(source, baseUrl) : await source();
-    const clip = await loadClipFile(renderer, file, signal);
+    const file = typeof source === 'string' ? locate(source, baseUrl) : await source();
+    const clip = await loadClip(renderer, file, { signal });
     undo.push(() => clip.dispose());
     return clip;
   };
@@ -41,8 +42,7 @@ function findName(clips: Record<string, Playable>, name: string): string | undef
   return Object.hasOwn(clips, name) ? name : Object.keys(clips).find((key) => key.toLowerCase() === name.toLowerCase());
 }
 
-async function locate(file: string, baseUrl?: string | URL): Promise<URL> {
-  const { findFile, locateClip, toBase } = await import('../../scene/read.js');
+function locate(file: string, baseUrl?: string | URL): URL {
   const places = locateClip(file, toBase(baseUrl));
   return (places[0].protocol === 'file:' && findFile(places)) || places[0];
 }

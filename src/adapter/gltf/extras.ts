@@ -4,9 +4,9 @@ import type { Shape } from '../../geometry/types.js';
 import { MATERIALS } from '../../main/obstacles/materials.js';
 import type { MaterialName } from '../../main/types.js';
 import { CHOICES, SETTING_NAMES } from '../../protocol/settings.js';
-import { boundsOf, type Piece, shapeOf, surfaceOf } from '../shape.js';
+import { boundsOf, type Piece, shapeOf, surfaceOf, volumeOf } from '../shape.js';
 import type { EmitterPlan, Plan } from './plan.js';
-import { Properties, toChoice } from './properties.js';
+import { Properties, toChoice, toNumber } from './properties.js';
 
 const KINDS = ['emitter', 'obstacle', 'room'] as const;
 const MODELS = CHOICES.model.filter((model) => model !== 'curve');
@@ -34,6 +34,10 @@ export function readExtras(extras: unknown, geometry: () => Piece[]): Plan | und
     const found = properties.bands('material', allowed, (value) => toChoice(value, MATERIAL_NAMES));
     const material = Array.isArray(found) ? { transmission: found } : found;
     plan.obstacle = { material, shape: surfaceOf(pieces, solid) };
+  }
+  if (kinds.includes('room')) {
+    const gain = properties.number('roomGain') ?? (plan.emitter ? undefined : properties.number('gain'));
+    plan.room = { decay: properties.bands('decay', 'a number', toNumber), gain, shape: volumeOf(pieces) };
   }
   properties.refuseOthers();
   return plan;

@@ -10,20 +10,21 @@ import type { GltfAudioOf, GltfAudioOptions } from './types.js';
 type InGroup<Options> = NonNullable<Options> & { group?: Group };
 
 /** Makes bodies that follow nodes, in a host's own form. */
-export interface Host<Node, E, O> {
+export interface Host<Node, E, O, R> {
   emitter(node: Node, options: InGroup<EmitterSettings>, faces: EmitterPlan['faces']): E;
   obstacle(node: Node, options: InGroup<Plan['obstacle']>): O;
+  room(node: Node, options: InGroup<Plan['room']>): R;
   handleOf(emitter: E): Emitter;
-  discard(body: E | O): void;
+  discard(body: E | O | R): void;
   hide(node: Node): void;
 }
 
-export async function loadPlans<Node, E, O>(
+export async function loadPlans<Node, E, O, R>(
   renderer: BaseRenderer,
   plans: NodePlan<Node>[],
-  host: Host<Node, E, O>,
+  host: Host<Node, E, O, R>,
   options: GltfAudioOptions,
-): Promise<GltfAudioOf<E, O>> {
+): Promise<GltfAudioOf<E, O, R>> {
   checkKeys('options', options, ['clips', 'baseUrl', 'group', 'signal']);
   const { group, signal } = options;
   const undo: (() => void)[] = [];
@@ -32,13 +33,14 @@ export async function loadPlans<Node, E, O>(
   const audio = {
     emitters: Object.create(null) as Record<string, E>,
     obstacles: Object.create(null) as Record<string, O>,
+    rooms: Object.create(null) as Record<string, R>,
     play: (name: string, timing?: Timing) => playerOf(name).play(timing),
     stop: (name: string, timing?: Timing) => playerOf(name).stop(timing),
     dispose() {
       for (const step of undo.splice(0).reverse()) step();
     },
   };
-  const keep = <Body extends E | O>(body: Body): Body => {
+  const keep = <Body extends E | O | R>(body: Body): Body => {
     undo.push(() => host.discard(body));
     return body;
   };
@@ -48,12 +50,13 @@ export async function loadPlans<Node, E, O>(
     signal?.throwIfAborted();
     const names = new Set(plans.map(({ name }) => name));
     const taken = new Set<string>();
-    for (const { node, name, emitter, unplaced, obstacle } of plans) {
+    for (const { node, name, emitter, unplaced, obstacle, room } of plans) {
       let key = name;
       for (let count = 1; taken.has(key) || (key !== name && names.has(key)); count++) key = `${name}_${count}`;
       taken.add(key);
       atNode(name, () => {
         if (obstacle) audio.obstacles[key] = keep(host.obstacle(node, { ...obstacle, group }));
+        if (room) audio.rooms[key] = keep(host.room(node, { ...room, group }));
         if (emitter) audio.emitters[key] = keep(host.emitter(node, { ...emitter.settings, group }, emitter.faces));
         const sources = emitter?.sources ?? unplaced;
         if (!sources) return;
@@ -66,7 +69,7 @@ export async function loadPlans<Node, E, O>(
       });
     }
     // Walls first, or the level would begin with a burst of all that is behind them.
-    await renderer.flush();
+    if (plans.some(({ obstacle, room }) => obstacle || room)) await renderer.flush();
     signal?.throwIfAborted();
     for (const [name, player] of players) atNode(name, () => player.autoplay());
   } catch (error) {

@@ -2,7 +2,7 @@
 
 import { describe } from '../../common/check.js';
 import type { Shape } from '../../geometry/types.js';
-import type { EmitterSettings, ObstacleSettings } from '../../main/types.js';
+import type { EmitterSettings, ObstacleSettings, RoomSettings } from '../../main/types.js';
 import { within } from '../../scene/blame.js';
 
 export interface Source {
@@ -24,6 +24,7 @@ export interface Plan {
   /** Sound that has no place. */
   unplaced?: Source[];
   obstacle?: ObstacleSettings & { shape: Shape };
+  room?: RoomSettings & { shape: Shape };
   /** Whether its geometry is there only for sound. */
   hidden?: boolean;
 }

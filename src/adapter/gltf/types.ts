@@ -11,9 +11,10 @@ export interface GltfAudioOptions {
 }
 
 /** The sound of a glTF, by the names that its nodes have in the file. A name that repeats gets `_1`, `_2`, … */
-export interface GltfAudioOf<Emitter, Obstacle> {
+export interface GltfAudioOf<Emitter, Obstacle, Room> {
   readonly emitters: Readonly<Record<string, Emitter>>;
   readonly obstacles: Readonly<Record<string, Obstacle>>;
+  readonly rooms: Readonly<Record<string, Room>>;
   /** Starts the clips that the file gives an emitter, as those with `autoplay` were started. */
   play(name: string, options?: Timing): Playback[];
   /** Stops those that `play` or `autoplay` started. */
