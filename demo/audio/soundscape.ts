@@ -18,6 +18,7 @@ export interface Comparison {
 export class Soundscape {
   readonly emitters: Emitters;
   readonly obstacles: Fixtures;
+  readonly rooms: Fixtures;
   probe: LoadedScene['probe'];
   private output?: Comparison['output'];
 
@@ -40,6 +41,11 @@ export class Soundscape {
       },
       loaded,
       loaded.obstacles,
+    );
+    this.rooms = new Fixtures(
+      { create: (options) => renderer.createRoom(options), off: { gain: 0 }, on: { gain: 0.3 } },
+      loaded,
+      loaded.rooms,
     );
   }
 
@@ -69,6 +75,7 @@ export class Soundscape {
     this.output = output;
     this.emitters.setMode(mode, this.scene);
     this.obstacles.setEnabled(walls, this.scene.obstacles);
+    this.rooms.setEnabled(walls, this.scene.rooms);
   }
 
   /** Whether `follow` can get to another version of the scene. If not, that has to be loaded. */
@@ -98,6 +105,6 @@ export class Soundscape {
   }
 
   dispose(): void {
-    for (const part of [this.emitters, this.obstacles, this.probe, this.loaded]) part?.dispose();
+    for (const part of [this.emitters, this.obstacles, this.rooms, this.probe, this.loaded]) part?.dispose();
   }
 }

@@ -3,7 +3,7 @@
 import type { Shape } from 'volumetric-audio';
 import type { Scene, SceneBody } from 'volumetric-audio/scene';
 
-export const SECTIONS = ['emitters', 'obstacles'] as const;
+export const SECTIONS = ['emitters', 'obstacles', 'rooms'] as const;
 
 export type Section = (typeof SECTIONS)[number];
 
@@ -27,6 +27,7 @@ export const DEFAULTS = {
   airAbsorption: 0,
   occlusion: 0,
   shadow: 1,
+  reverb: 1,
 } as const;
 
 export function addressesIn(scene: Scene): Address[] {

@@ -1,4 +1,4 @@
-/** The building: the obstacles that enclose it, and its door. */
+/** The building: the obstacles that enclose it, its door, and the room that rings. */
 
 import type { Keyframe, Shape } from 'volumetric-audio';
 import { yaw } from './pose.js';
@@ -35,6 +35,8 @@ export const walls = {
     block([thickness, lintel, DOORWAY.width], [width / 2, height - lintel / 2, 0]),
   ],
 } satisfies Shape;
+
+export const interior = { type: 'cuboid', width: width - thickness, height, depth: depth - thickness } satisfies Shape;
 
 export const ROOF = { span: depth + thickness, length: width + thickness, rise: 2.6 };
 

@@ -2,7 +2,7 @@ import type { Keyframe } from 'volumetric-audio';
 import { parseScene, type Scene, type SceneBody, type SceneEmitter } from 'volumetric-audio/scene';
 import { shapeFromGeometry } from 'volumetric-audio/three';
 import { BIRDS } from '../sounds/index.js';
-import { door, doorKeyframes, HALL, roof, walls } from './hall.js';
+import { door, doorKeyframes, HALL, interior, roof, walls } from './hall.js';
 import { yaw } from './pose.js';
 import { bellGeometry, carriages, GROVE, ISLAND_RADIUS, lake, river, TRACK_RADIUS } from './shapes.js';
 import { AT_HALL, WALK_SECONDS, walkKeyframes } from './walk.js';
@@ -69,7 +69,7 @@ function loopingEmitters() {
       shape: shapeFromGeometry(bellGeometry()),
       position: [HALL.x, 3, HALL.z - 3],
       group: 'calls',
-      gain: 1.2,
+      gain: 0.9,
       ...heard(6, 40),
     },
     fountain: {
@@ -96,7 +96,7 @@ export function createLevel(): Scene {
     renderer: { limiter: true },
     groups: {
       calls: {},
-      music: { gain: 0.3, ducks: [{ by: 'calls', threshold: 0.06, gain: 0.2, attack: 0.1, release: 1 }] },
+      music: { gain: 0.35, ducks: [{ by: 'calls', threshold: 0.06, gain: 0.2, attack: 0.1, release: 1 }] },
     },
     // The music waits for the river to be compared.
     playbacks: [{ clip: 'music', group: 'music', loop: true, at: 12, fade: 4 }],
@@ -120,6 +120,9 @@ export function createLevel(): Scene {
       },
       // Without it, sound would pass under every wall.
       ground: { shape: { type: 'circle', radius: ISLAND_RADIUS }, position: [0, -0.05, 0], material: 'opaque' },
+    },
+    rooms: {
+      hall: { shape: interior, position: [HALL.x, HALL.height / 2, HALL.z], decay: 3.2, gain: 1 },
     },
     listener: looping(walkKeyframes(), 'smooth'),
     clips: Object.fromEntries(clips.map((name) => [name, `synth:${name}`])),

@@ -2,6 +2,7 @@
 
 import { unzipSync, zipSync } from 'three/addons/libs/fflate.module.js';
 import { parseScene, type Scene } from 'volumetric-audio/scene';
+import { checkEnds } from '../../src/cli/length.js';
 import { fileAt, keep, resolveClip } from '../audio/clips.js';
 import { decode } from '../audio/decode.js';
 import { DEFAULT_SECONDS } from '../audio/render-walk.js';
@@ -17,12 +18,13 @@ export function isScene({ name }: File): boolean {
  * A scene with all its sounds, used or not, which `loadScene` and the command play anywhere.
  * The sounds are inside the scene file if they fit, and else beside it in a zip archive.
  */
-export async function saveScene({ clips = {}, ...rest }: Scene): Promise<File> {
+export async function saveScene(scene: Scene): Promise<File> {
+  const { clips = {}, ...rest } = { ...scene, duration: durationOf(scene) };
   const sounds = Object.entries(clips).map(([name, url]) => ({ name, file: fileAt(url) }));
-  // The command needs a duration. The clips go last, out of a reader's way.
+  // The clips go last, out of a reader's way.
   const textWith = (urls: string[]): string => {
     const clips = Object.fromEntries(sounds.map(({ name }, index) => [name, urls[index]]));
-    return JSON.stringify({ ...rest, duration: rest.duration ?? DEFAULT_SECONDS, clips }, null, 2);
+    return JSON.stringify({ ...rest, clips }, null, 2);
   };
   const base64Bytes = sounds.reduce((sum, { file }) => sum + (4 / 3) * file.size, 0);
   if (textWith([]).length + base64Bytes < MAX_SCENE_BYTES) {
@@ -33,6 +35,16 @@ export async function saveScene({ clips = {}, ...rest }: Scene): Promise<File> {
   const entries: Record<string, Uint8Array> = { 'scene.json': new TextEncoder().encode(textWith(paths)) };
   for (const [index, { file }] of sounds.entries()) entries[paths[index]] = new Uint8Array(await file.arrayBuffer());
   return new File([zipSync(entries, { level: 0 }) as BlobPart], 'scene.zip', { type: 'application/zip' });
+}
+
+/** The command renders a scene that has no duration to its end, so one that has no end or no sound is given one. */
+function durationOf(scene: Scene): number | undefined {
+  try {
+    checkEnds(scene);
+    return scene.duration ?? (Object.keys(scene.clips ?? {}).length > 0 ? undefined : DEFAULT_SECONDS);
+  } catch {
+    return scene.duration ?? DEFAULT_SECONDS;
+  }
 }
 
 /** Reads a scene file or an archive. The clips that it names may be among the files that were chosen with it. */

@@ -66,8 +66,8 @@ export function bell(random: Random): Loop {
     burst(clapper, at, 0.015, force, random);
     for (const ratio of [0.5, 1, 1.19, 1.5, 2, 2.51, 2.66, 3.01, 4.17, 5.43, 6.8, 8.2, 9.9, 12.4]) {
       const gain = (force * random(0.6, 1)) / Math.sqrt(1 + ratio);
-      strike(ring, at, 392 * ratio, 0.5 / Math.sqrt(ratio), gain);
-      strike(ring, at, 392 * ratio + 2.3, 0.4 / Math.sqrt(ratio), gain / 3);
+      strike(ring, at, 392 * ratio, 0.4 / Math.sqrt(ratio), gain);
+      strike(ring, at, 392 * ratio + 2.3, 0.3 / Math.sqrt(ratio), gain / 3);
     }
   }
   return mix([ring, 1], [filter(clapper, 'band', 2200, 0.6), 0.25]);

@@ -24,12 +24,17 @@ import { onKey } from './keys.js';
 import { playing, SoundPicker } from './sound-picker.js';
 
 /** What can be added: its name, and its place from the listener's feet. A room is put around the listener. */
-const NEW: Record<Section, { name: string; place: number[]; body: Described }> = {
+const NEW: Record<Section, { name: string; place: number[]; body: object }> = {
   emitters: { name: 'sound', place: [0, EAR_HEIGHT, -6], body: { shape: { type: 'sphere', radius: 1 } } },
   obstacles: {
     name: 'wall',
     place: [0, 1.4, -3],
     body: { shape: { type: 'cuboid', width: 6, height: 3.2, depth: 0.4 } },
+  },
+  rooms: {
+    name: 'room',
+    place: [0, 2.4, -2],
+    body: { shape: { type: 'cuboid', width: 10, height: 5, depth: 10 }, decay: 1.5 },
   },
 };
 

@@ -16,8 +16,8 @@ export interface Binding<Value> {
   write(value: Value, gesture?: symbol): void;
 }
 
-export function numberBox(label: string, { read, write }: Binding<number>, placeholder = ''): Field {
-  const box = create('input', { type: 'number', step: 'any', ariaLabel: label, placeholder });
+export function numberBox(label: string, { read, write }: Binding<number>): Field {
+  const box = create('input', { type: 'number', step: 'any', ariaLabel: label, placeholder: '–' });
   const show = (): void => {
     const text = read() === undefined ? '' : String(Number(Number(read()).toFixed(3)));
     if (box.value !== text || box.validity.badInput) box.value = text;
@@ -38,8 +38,8 @@ export function numberBox(label: string, { read, write }: Binding<number>, place
 }
 
 /** The slider covers the usual range, and the box takes any value that the renderer does. */
-export function slider(label: string, [min, max]: number[], binding: Binding<number>, placeholder?: string): Field {
-  const box = numberBox(label, binding, placeholder);
+export function slider(label: string, [min, max]: number[], binding: Binding<number>): Field {
+  const box = numberBox(label, binding);
   const range = create('input', { type: 'range', min: `${min}`, max: `${max}`, step: '0.01' });
   // For the keyboard and screen readers, the box stands for both.
   Object.assign(range, { tabIndex: -1, ariaHidden: 'true' });

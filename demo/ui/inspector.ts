@@ -19,11 +19,13 @@ const SETTINGS: Record<Section, Record<string, [label: string, values: number[] 
     airAbsorption: ['Air', [0, 10]],
     occlusion: ['Occlusion', [0, 1]],
     shadow: ['Shadow', [0, 1]],
+    reverb: ['Reverb', [0, 1]],
   },
   obstacles: { material: ['Material', Object.keys(MATERIAL_COLORS)] },
+  rooms: { decay: ['Decay, s', [0.1, 8]], gain: ['Gain', [0, 1]] },
 };
 
-const INITIAL: Record<Section, object> = { emitters: DEFAULTS, obstacles: { material: 'brick' } };
+const INITIAL: Record<Section, object> = { emitters: DEFAULTS, obstacles: { material: 'brick' }, rooms: { gain: 0.3 } };
 
 /** Metres. The tapered falloff cannot do without a distance at which it ends. */
 const TAPER = 50;
@@ -33,7 +35,7 @@ export function createInspector(project: Project, address: Address): Field {
   const settings = Object.entries(SETTINGS[address.section]).map(([setting, [label, values]]) =>
     typeof values[0] === 'string'
       ? choice(label, values as string[], bind(project, address, setting, 'string'))
-      : slider(label, values as number[], bind(project, address, setting, 'number'), 'auto'),
+      : slider(label, values as number[], bind(project, address, setting, 'number')),
   );
   const fields = [poseField(project, address), ...settings];
   return {

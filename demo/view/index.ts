@@ -93,6 +93,7 @@ export class View {
   updateSilent(time: number): void {
     for (const thing of this.things.all) {
       thing.update(time);
+      thing.visible = thing.section !== 'rooms';
       thing.label.visible = thing.section === 'emitters';
     }
   }
@@ -103,6 +104,7 @@ export class View {
     if (listener) applyPose(this.avatar, { ...listener, scale: [1, 1, 1] });
     for (const thing of this.things.all) {
       thing.update(time, soundscape.bodyAt(thing)?.read() ?? undefined);
+      thing.visible = thing.section !== 'rooms' || frame.editing;
       thing.label.element.classList.toggle('focus', thing === focus);
       thing.label.visible = this.isLabelled(thing, frame);
     }

@@ -62,6 +62,7 @@ export function lookOf(scene: Scene, address: Address): Look {
     build: () => ({ body: solidOf(shape, color, opacity) }),
   });
   if (section === 'emitters') return known ? EMITTERS[name] : plain('#ffffff', 0.3);
+  if (section === 'rooms') return plain('#d7a6ff', 0.12);
 
   const { material = 'brick' } = scene.obstacles?.[name] ?? {};
   const color = MATERIAL_COLORS[typeof material === 'string' ? material : 'concrete'];

@@ -37,11 +37,15 @@ test('the level is saved with its edits and every sound, and the command renders
   await button('Add obstacle').click();
   await field('Material').selectOption('glass');
   await enter('Position Z', 7);
+  await button('Add room').click();
+  await enter('Decay, s', 4);
+  await enter('Position X', 3);
 
   const saved = await download('Save scene');
   const scene = parseScene(new Uint8Array(saved));
   expect(scene.emitters?.river).toMatchObject({ position: [-2.5, 0, 15], gain: 2, playbacks: [{ clip: 'rain' }] });
   expect(scene.obstacles?.wall).toMatchObject({ material: 'glass', position: { 2: expect.closeTo(7) } });
+  expect(scene.rooms?.room).toMatchObject({ decay: 4, position: { 0: expect.closeTo(3) } });
   expect(scene.clips).toHaveProperty('river');
   expect(decibelsOf(await command({ 'scene.json': saved }, '-d', '1'))).toBeGreaterThan(-30);
 
@@ -226,7 +230,9 @@ test('a file goes to the emitter that was meant, and a slow or bad one changes n
 });
 
 test('timed sounds play again from the start, and an allowed microphone sounds from the emitter', async () => {
-  const { page, listen, button, told, openAlone, select, mark, record } = await arrive({ permissions: ['microphone'] });
+  const { page, listen, button, told, openAlone, select, mark, record, download } = await arrive({
+    permissions: ['microphone'],
+  });
   await openAlone({ position: [1, 1.7, 0], playbacks: [{ clip: 'hiss', at: 0.2, duration: 0.5 }] });
   await expect.poll(async () => (await listen(0.5)).decibels, PATIENTLY).toBe(-Infinity);
   const from = await mark();
@@ -234,6 +240,8 @@ test('timed sounds play again from the start, and an allowed microphone sounds f
   await expect
     .poll(async () => summarize(await record(from, ((await mark()) - from) / 375)).balance, PATIENTLY)
     .toBeGreaterThan(0.95);
+  // It ends by itself, so it is saved with no duration, which could cut it short.
+  expect(parseScene(new Uint8Array(await download('Save scene'))).duration).toBeUndefined();
 
   await select('vent');
   await button('Microphone').click();

@@ -9,12 +9,10 @@ test('npm start: one click plays the river three ways over shared memory, and th
   const server = await createServer({ ...VITE, cacheDir: scratch('cache'), server: { port: 0, watch: null } });
   try {
     await server.listen();
-    const { page, record, button, mark, told, openAlone } = await arrive({}, server.resolvedUrls?.local[0]);
-    const opening = await record(0, 12.5);
-    const start = opening.findIndex(({ peak }) => peak > 0);
-    const perSecond = opening.length / 12.5;
-    const between = (from: number, to: number) =>
-      summarize(opening.slice(start + from * perSecond, start + to * perSecond));
+    const { page, record, button, mark, told, openAlone, began } = await arrive({}, server.resolvedUrls?.local[0]);
+    const opening = await record(began, 11);
+    const perSecond = opening.length / 11;
+    const between = (from: number, to: number) => summarize(opening.slice(from * perSecond, to * perSecond));
     const [centre, nearest, volume] = [between(0.5, 3), between(5.5, 6.8), between(9.5, 11)];
     expect(nearest.decibels).toBeGreaterThan(centre.decibels + 6);
     expect(nearest.correlation).toBeGreaterThan(0.9);

@@ -10,6 +10,7 @@ import { rms } from '../../demo/sounds/loop.js';
 
 const VENT = { section: 'emitters', name: 'vent' } as const;
 const WALL = { section: 'obstacles', name: 'wall' } as const;
+const ROOM = { section: 'rooms', name: 'cellar' } as const;
 
 /** Both clips are loops of 4 s. */
 const SCENE: Scene = {
@@ -19,6 +20,7 @@ const SCENE: Scene = {
     vent: { shape: { type: 'line', length: 3 }, position: [1, 0, -6], playbacks: [{ clip: 'spray', loop: true }] },
   },
   obstacles: { wall: { shape: { type: 'cuboid', width: 3, height: 3, depth: 0.2 }, position: [0, 0, -3] } },
+  rooms: { cellar: { shape: { type: 'cuboid', width: 8, height: 4, depth: 8 }, position: [0, 0, 20] } },
 };
 
 async function open(scene: Scene) {
@@ -46,6 +48,9 @@ const EDITS: Record<string, (scene: Scene) => Scene> = {
   'a moved wall': (scene) => withFields(scene, WALL, { position: [0, 0, 3] }),
   'a larger wall': (scene) => withFields(scene, WALL, { scale: [6, 6, 1] }),
   'a deleted wall': (scene) => without(scene, WALL),
+  'a moved and grown room': (scene) => withFields(scene, ROOM, { position: [0, 0, -2], scale: 2 }),
+  'a new room': (scene) =>
+    withFields(scene, { ...ROOM, name: 'hall' }, { shape: { type: 'sphere', radius: 9 }, gain: 1 }),
 };
 
 test.each(Object.keys(EDITS))('%s sounds as the edited scene does when loaded, and can be undone', async (name) => {
@@ -65,6 +70,16 @@ test.each(Object.keys(EDITS))('%s sounds as the edited scene does when loaded, a
   await project.travel(1);
   expect(levels()).toEqual(near(expected));
   expect(project.soundscape).toBe(soundscape);
+});
+
+test('a room’s default decay comes back on undo', async () => {
+  const scene = withFields(SCENE, ROOM, { position: [0, 0, -2], scale: 2, gain: 1 });
+  const { project, levels } = await open(scene);
+  const before = levels();
+  project.edit(withFields(scene, ROOM, { decay: 0.2 }));
+  expect(levels()[0]).toBeLessThan(before[0] - 3);
+  await project.travel(-1);
+  expect(levels()).toEqual(near(before));
 });
 
 test('the defaults that the editor shows are the renderer’s', async () => {
@@ -98,7 +113,7 @@ test('a drag of a slider is undone as one edit', async () => {
 });
 
 test('undo brings back timed sounds, at their times', async () => {
-  const timed = withFields(SCENE, VENT, { playbacks: [{ clip: 'spray', at: 1 }] });
+  const timed = withFields(without(SCENE, ROOM), VENT, { playbacks: [{ clip: 'spray', at: 1 }] });
   const { renderer, project } = await open(timed);
   renderer.render(6);
   project.edit(without(timed, VENT));

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { nearestPoint } from 'volumetric-audio';
 import { createOfflineRenderer } from 'volumetric-audio/offline';
 import type { Scene } from 'volumetric-audio/scene';
+import { loopNamed } from '../../demo/audio/clips.js';
 import { measureGains } from '../../demo/audio/loudness.js';
 import { renderWalk } from '../../demo/audio/render-walk.js';
 import { Soundscape } from '../../demo/audio/soundscape.js';
@@ -143,13 +144,29 @@ describe('the hall', () => {
     expect(Math.hypot(corner[0] - EAST, corner[2] - HALL.z)).toBeLessThan(1.5);
     soundscape.compare({ mode: 'volume', walls: false, output: 'stereo' });
     const gone = level();
-    const bare = await play({ ...soundscape.scene, obstacles: {} });
+    const bare = await play({ ...soundscape.scene, obstacles: {}, rooms: {} });
     const expected = decibels(Math.hypot(...bare.renderer.render(10).map((ear) => rms(ear.subarray(5 * SAMPLE_RATE)))));
     expect(open).toBeGreaterThan(shut + 10);
     expect(gone).toBeGreaterThan(open + 6);
     expect(gone).toBeCloseTo(expected, 1);
     soundscape.compare({ mode: 'volume', walls: true, output: 'stereo' });
     expect(level()).toBeCloseTo(open, 0);
+  });
+
+  test('rings after a clap for as long as it says, but not at the switch', async () => {
+    const scene = standingAt([HALL.x, 1.7, HALL.z], 'bell');
+    const { renderer, soundscape } = await play({ ...scene, emitters: {} });
+    const clip = await renderer.createClip(loopNamed('clap'));
+    const tail = () => {
+      renderer.render(4);
+      renderer.playOneShot(clip, { position: [HALL.x, 1.7, HALL.z] });
+      return windows(renderer.render(2)[0], 0.5).map((window) => decibels(rms(window)));
+    };
+    const [, early, , late] = tail();
+    expect(early).toBeGreaterThan(-60);
+    expect(60 / (early - late)).toBeCloseTo(scene.rooms?.hall.decay as number, 0);
+    soundscape.compare({ mode: 'volume', walls: false, output: 'stereo' });
+    expect(tail()[1]).toBeLessThan(-120);
   });
 
   /** Walks west for three seconds, in steps as long as those of the slowest frames. */

@@ -92,6 +92,8 @@ export async function visit(browser: Browser, url: string, options: BrowserConte
 
   return {
     page,
+    /** The mark of the first sound. */
+    began: await page.evaluate(() => recording.blocks.findIndex(({ peak }) => peak > 0)),
     told,
     frames,
     showTab,
