@@ -94,8 +94,9 @@ export class Guide {
   private remark(reading?: EmitterReading | null): string {
     if (this.mode !== 'volume' || this.inIntro) return EXPLANATIONS[this.mode];
     if (!this.walls.checked) return 'Walls and rooms are off: sound goes straight through, and nothing rings.';
-    if (reading && reading.path.length > 2) return 'The sound bends round the corners, and comes from the last one.';
-    if (reading && reading.shadowGain < 0.1) return 'With no way round, only a little comes through the wall.';
+    if (reading?.gain && reading.path.length > 2)
+      return 'The sound bends round the corners, and comes from the last one.';
+    if (reading?.gain && reading.shadowGain < 0.1) return 'With no way round, only a little comes through the wall.';
     return this.focus?.look.caption || EXPLANATIONS.volume;
   }
 

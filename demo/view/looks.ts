@@ -44,10 +44,15 @@ const OBSTACLES: Record<string, { top: number; build(color: number, opacity: num
 
 const level = createLevel();
 
+/** To the millimetre, since a scene may have been saved by a browser whose sines differ in the last bit. */
+function roughly(shape: unknown): string {
+  return JSON.stringify(shape, (_, value) => (typeof value === 'number' ? Math.round(1000 * value) : value));
+}
+
 /** An opened scene may give a name of the level to something else. */
 function isFromLevel(scene: Scene, address: Address): boolean {
   const own = describe(level, address);
-  return own !== undefined && JSON.stringify(own.shape) === JSON.stringify(describe(scene, address)?.shape);
+  return own !== undefined && roughly(own.shape) === roughly(describe(scene, address)?.shape);
 }
 
 /** The level's own bodies have models. Any other is drawn as its shape. */

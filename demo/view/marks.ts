@@ -44,7 +44,7 @@ export class Marks extends Group {
     this.beam.update(time, reading, head, inFocus);
     this.outline.visible = selected;
     const inTheOpen = (reading?.shadowGain ?? 0) > LEAST_SHADOW_GAIN && !(walls && this.thing.look.indoors);
-    const shown = inFocus && inTheOpen;
+    const shown = selected || (inFocus && inTheOpen);
     this.aroundCentre.visible = shown && mode === 'centre';
     this.aroundShape.visible = shown && mode !== 'centre';
     if (!reading) return;
