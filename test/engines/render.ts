@@ -1,7 +1,7 @@
-// Renders the scene to a SHA-256 of its left, right and send channels. Node imports this file, and so do the pages.
+// Renders the scene to a SHA-256 of its channels and its send. Node imports this file, and so do the pages.
 import { createRenderer, type Renderer, type RendererOptions } from 'volumetric-audio';
 import { createOfflineRenderer } from 'volumetric-audio/offline';
-import { FRAMES, noise, OPTIONS, SAMPLE_RATE, stage } from './scene.js';
+import { CHANNELS, FRAMES, noise, OPTIONS, SAMPLE_RATE, stage } from './scene.js';
 
 interface Take {
   options: RendererOptions;
@@ -18,7 +18,7 @@ async function sha256(channels: Float32Array<ArrayBuffer>[]): Promise<string> {
 export async function hashOffline({ options, cued }: Take, splits = [FRAMES]): Promise<string> {
   const renderer = await createOfflineRenderer({ ...OPTIONS, ...options, sampleRate: SAMPLE_RATE });
   const cues = await stage(renderer);
-  const channels = [0, 1, 2].map(() => new Float32Array(FRAMES));
+  const channels = Array.from({ length: renderer.channelCount + 1 }, () => new Float32Array(FRAMES));
   let done = 0;
   let calls = 0;
   for (const { frame, act } of [...(cued ? cues : []), { frame: FRAMES, act: () => renderer.dispose() }]) {
@@ -36,14 +36,14 @@ export async function hashOffline({ options, cued }: Take, splits = [FRAMES]): P
 
 /** Through the worklet. `inputs` adds live inputs, which exist only there. */
 export async function hashWorklet({ options, cued, inputs }: Take & { inputs?: boolean }, renderSizeHint = 128) {
-  const format = { numberOfChannels: 3, length: FRAMES, sampleRate: SAMPLE_RATE, renderSizeHint };
+  const count = CHANNELS[options.output ?? 'stereo'];
+  const format = { numberOfChannels: count + 1, length: FRAMES, sampleRate: SAMPLE_RATE, renderSizeHint };
   const context = new OfflineAudioContext(format);
   const renderer = await createRenderer(context, { ...OPTIONS, ...options });
-  const splitter = renderer.connect(new ChannelSplitterNode(context, { numberOfOutputs: 2 }));
-  const merger = new ChannelMergerNode(context, { numberOfInputs: 3 });
-  splitter.connect(merger, 0, 0);
-  splitter.connect(merger, 1, 1);
-  renderer.node.connect(merger, 1, 2);
+  const splitter = renderer.connect(new ChannelSplitterNode(context, { numberOfOutputs: count }));
+  const merger = new ChannelMergerNode(context, { numberOfInputs: count + 1 });
+  for (let channel = 0; channel < count; channel++) splitter.connect(merger, channel, channel);
+  renderer.node.connect(merger, 1, count);
   merger.connect(context.destination);
 
   const cues = await stage(renderer);
@@ -57,7 +57,7 @@ export async function hashWorklet({ options, cued, inputs }: Take & { inputs?: b
   }
   await renderer.flush();
   const rendered = await context.startRendering();
-  const hash = await sha256([0, 1, 2].map((channel) => rendered.getChannelData(channel)));
+  const hash = await sha256(Array.from({ length: count + 1 }, (_, channel) => rendered.getChannelData(channel)));
   renderer.dispose();
   const blockSize = (context as { renderQuantumSize?: number }).renderQuantumSize ?? 128;
   return { hash, transport: renderer.transport, blockSize };

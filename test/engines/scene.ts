@@ -1,9 +1,13 @@
 // One scene that uses every feature. Its signals and poses need arithmetic only, so every engine gets the same input.
-import type { BaseRenderer, Clip, EmitterOptions, RendererOptions, Shape } from 'volumetric-audio';
+import type { BaseRenderer, Clip, EmitterOptions, Output, RendererOptions, Shape } from 'volumetric-audio';
 
 export const SAMPLE_RATE = 48000;
 export const FRAMES = 48 * 2048;
-export const OUTPUTS = ['stereo', 'headphones'] as const;
+// biome-ignore format: a table
+export const CHANNELS = { stereo: 2, headphones: 2, mono: 2, quad: 4, '5.1': 6, '7.1': 8, ambisonic1: 4, ambisonic2: 9, ambisonic3: 16 };
+export const OUTPUTS = Object.keys(CHANNELS) as Output[];
+/** The scene switches among all that fit its first output, so these two pass through every one. */
+export const FIRST_OUTPUTS = ['headphones', 'ambisonic3'] as const;
 /** Fewer than the scene plays, so that voices go virtual and return. */
 export const OPTIONS: RendererOptions = { maxVoices: 24, limiter: true };
 
@@ -58,7 +62,7 @@ function loop(renderer: BaseRenderer, clip: Clip, options: EmitterOptions) {
 export const PARTS: Record<string, Part> = {
   shapes(renderer, clips) {
     for (const [i, shape] of SHAPES.entries()) {
-      loop(renderer, i % 3 ? clips.mono : clips.stereo, { shape, send: i / 20 }).emitter.animate(
+      loop(renderer, i % 3 ? clips.mono : clips.stereo, { shape, send: i / 20, lfe: (i % 4) / 8 }).emitter.animate(
         [
           { time: 0, position: [i - 6, 1, -4], rotation: [0, 0, 0, 1], scale: 1 },
           { time: 0.4, position: [0.1, -0.2, i / 10], rotation: [1, i, 2, 3], scale: [2, 0.5, -1.2] },
@@ -124,6 +128,44 @@ export const PARTS: Record<string, Part> = {
     door.setTransform({ position: [1, 0, -2.5], rotation: [0, 1, 0, 3] }, { at: 1.1 });
     door.set({ material: 'metal' }, { at: 0.3011, fade: 0.2 });
     cues.push({ frame: 36 * 2048, act: () => post.dispose() });
+  },
+
+  // Nine are rung at once, which is more than there are reverberators.
+  rooms(renderer, clips, cues) {
+    const { emitter } = loop(renderer, clips.mono, { position: [-8, 0, -3], reverb: 2 });
+    emitter.setTransform({ position: [8, 0, -3] }, { at: 1.5 });
+    emitter.set({ reverb: 0.5 }, { at: 1.1003, fade: 0.2 });
+    const group = renderer.createGroup();
+    const hall = renderer.createRoom({ shape: { type: 'cuboid', width: 20, height: 6, depth: 14 }, group, gain: 1 });
+    hall.set({ decay: [3, 1.5, 0.4], gain: 0.5 }, { at: 0.4001, fade: 0.3 });
+    group.pause({ at: 0.9002, fade: 0.02 });
+    group.resume({ at: 1.0507 });
+    const parts = [{ shape: SHAPES[4] }, { shape: SHAPES[5], position: [2, 0, 0] }];
+    const shapes = [...SHAPES.slice(4, 10), SHAPES[11], { type: 'union', parts }];
+    const rooms = shapes.map((shape, i) => {
+      const position = [3 * i - 11, 0, -4];
+      renderer.playOneShot(clips.mono, { at: 0.0301 * i, position, gain: 3, priority: 3 });
+      return renderer.createRoom({ shape, position, decay: i % 3 ? i / 4 : undefined });
+    });
+    rooms[1].setTransform({ position: [1, 0, 0], rotation: [0, 1, 0, 2], scale: [1.5, 1, 0.7] }, { at: 1.4 });
+    const wall = { type: 'cuboid', width: 0.2, height: 6, depth: 5 } as const;
+    renderer.createObstacle({ shape: wall, position: [5.5, 0, -4] });
+    cues.push(
+      { frame: 20 * 2048, act: () => rooms[3].dispose() },
+      { frame: 28 * 2048, act: () => rooms[7].set({ decay: 0.2 }) },
+    );
+  },
+
+  outputs(renderer, clips, cues) {
+    const { emitter } = loop(renderer, clips.stereo, { position: [-1, 1, 2], shape: SHAPES[4], lfe: 1 });
+    emitter.set({ lfe: 0.2 }, { at: 0.5003, fade: 1 });
+    const fitting = OUTPUTS.filter((output) => CHANNELS[output] <= renderer.channelCount);
+    // Every third fade is still running at the next switch.
+    for (const [i, output] of fitting.entries()) {
+      const gap = 1.6 / fitting.length;
+      renderer.set({ output }, { at: 0.3001 + i * gap, fade: [0.02, 0, 0.2][i % 3] });
+    }
+    cues.push({ frame: 46 * 2048, act: () => renderer.set({ output: 'headphones' }) });
   },
 
   mixer(renderer, clips, cues) {
