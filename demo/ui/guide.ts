@@ -103,6 +103,7 @@ export class Guide {
   private choose(mode: Mode): void {
     this.inIntro = false;
     this.mode = mode;
+    element<HTMLInputElement>(mode).checked = true;
   }
 
   private hold(thing: Thing | undefined, seconds: number): void {
