@@ -1,5 +1,5 @@
 // A scene that does what a game does, for as long as it is stepped.
-import type { BaseRenderer, Emitter, EmitterSettings } from 'volumetric-audio';
+import type { BaseRenderer, Emitter, EmitterSettings, Output } from 'volumetric-audio';
 import { clipOf, createClips, createMover, EVERY_STAGE, offsetOf, walkerAt } from '../scene.js';
 import { BASIC_SHAPES, type ShapeName } from '../shapes.js';
 
@@ -17,6 +17,8 @@ const MODELS: EmitterSettings[] = [
     ],
   },
 ];
+
+const OUTPUTS: Output[] = ['headphones', '5.1', 'mono', 'ambisonic3', 'stereo', '7.1', 'ambisonic1'];
 
 /** Room for the one-shots that overlap. */
 export const SPARE_EMITTERS = 32;
@@ -59,6 +61,35 @@ export async function playBusyScene(renderer: BaseRenderer, voices: number, stag
     } else if (frame % 64 === 3) {
       group.set({ gain: 0.8 + 0.2 * cosine });
       emitters[4 * (turn >> 2)].setTransform({ position: [sine, 0, 9] }, { teleport: true });
+    }
+  };
+}
+
+/**
+ * Eight overlapping rooms, which outnumber the reverberators, for a renderer of 16 channels. Returns what to call once
+ * per frame, which moves, retunes and replaces them, and switches the output.
+ */
+export async function addRoomsAndSwitches(renderer: BaseRenderer): Promise<() => void> {
+  const create = (index: number) =>
+    renderer.createRoom({
+      shape: { type: 'cuboid', width: 10 + index, height: 6, depth: 12 },
+      position: [10 * Math.sin(index), 1, 10 * Math.cos(index)],
+    });
+  const rooms = Array.from({ length: 8 }, (_, index) => create(index));
+  await renderer.flush();
+
+  let frame = 0;
+  return () => {
+    const turn = Math.floor(++frame / 100);
+    const index = turn % rooms.length;
+    rooms[0].setTransform({ position: [10 * Math.sin(frame / 200), 1, 10] });
+    if (frame % 100 === 0) {
+      rooms[index].dispose();
+      rooms[index] = create(index);
+    } else if (frame % 100 === 30) {
+      rooms[index].set({ decay: 0.5 + (turn % 3) }, { fade: 0.2 });
+    } else if (frame % 100 === 60) {
+      renderer.set({ output: OUTPUTS[turn % OUTPUTS.length] });
     }
   };
 }

@@ -2,7 +2,7 @@
 import { createRenderer, type Renderer } from 'volumetric-audio';
 import { audibleLevel, expectMixed } from '../measure.js';
 import { QUANTA_PER_FRAME, QUANTUM, SAMPLE_RATE } from '../scene.js';
-import { playBusyScene, SPARE_EMITTERS } from './busy.js';
+import { addRoomsAndSwitches, playBusyScene, SPARE_EMITTERS } from './busy.js';
 
 const EMITTERS = 400;
 const MAX_VOICES = 128;
@@ -11,14 +11,14 @@ const FRAME = QUANTA_PER_FRAME * QUANTUM;
 let context: OfflineAudioContext;
 let renderer: Renderer;
 let rendering: Promise<AudioBuffer>;
-let step: () => void;
+let steps: (() => void)[];
 
 export async function open(frames: number): Promise<void> {
   context = new OfflineAudioContext(2, (frames + 1) * FRAME, SAMPLE_RATE);
   const maxEmitters = EMITTERS + SPARE_EMITTERS;
-  renderer = await createRenderer(context, { maxEmitters, maxVoices: MAX_VOICES, output: 'headphones' });
+  renderer = await createRenderer(context, { maxEmitters, maxVoices: MAX_VOICES, output: 'ambisonic3' });
   renderer.connect(context.destination);
-  step = await playBusyScene(renderer, EMITTERS);
+  steps = [await playBusyScene(renderer, EMITTERS), await addRoomsAndSwitches(renderer)];
   const started = context.suspend(0);
   rendering = context.startRendering();
   await started;
@@ -26,7 +26,7 @@ export async function open(frames: number): Promise<void> {
 
 export async function renderFrames(count: number): Promise<void> {
   for (let frame = 0; frame < count; frame++) {
-    step();
+    for (const step of steps) step();
     // The run ends here, which publishes its changes. A flush would apply them outside `process()`.
     await null;
     // Half a sample early, since the time is rounded up to a quantum.
