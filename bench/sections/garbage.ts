@@ -4,12 +4,15 @@ import { figure, printTable, target } from '../report.js';
 import { QUANTA_PER_FRAME } from '../scene.js';
 import type { Section } from '../section.js';
 
+/** In a game's frames. Code that has yet to be optimized allocates its numbers. */
+const WARM_UP = 4000;
+
 export const garbage: Section = async (quick) => {
   const frames = quick ? 1000 : 4000;
   const { page, run, close } = await openPage('bench/page/garbage.ts', { built: true });
   try {
-    await run('open', 2 * frames);
-    await run('renderFrames', frames);
+    await run('open', WARM_UP + frames);
+    await run('renderFrames', WARM_UP);
     const { inside, outside } = await sampleAllocations(page, () => run('renderFrames', frames));
     await run('close');
     if (outside === 0) throw new Error('The heap profiler missed even the messages that the worklet received.');

@@ -148,7 +148,8 @@ function notQuaternion(field: string, value: unknown): TypeError {
 }
 
 function readMatrix(field: string, matrix: NonNullable<Transform['matrix']>): boolean {
-  const elements = (matrix as { elements?: ArrayLike<number> } | null)?.elements ?? (matrix as ArrayLike<number>);
+  const wrapper = matrix as { elements?: ArrayLike<number>; m?: ArrayLike<number> } | null;
+  const elements = wrapper?.elements ?? wrapper?.m ?? (matrix as ArrayLike<number>);
   let numbers = elements?.length === 16;
   let finite = true;
   let empty = true;

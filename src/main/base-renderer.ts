@@ -124,6 +124,7 @@ export abstract class RendererBase implements BaseRenderer {
     const frames = session.checkTiming(options, SET_FADE);
     if (settings.output === undefined) return;
     this.output = checkOutput(settings.output, this.channelCount);
+    session.countSwitch(Math.max(frames.at, this.currentTime * this.sampleRate), frames.fade);
     session.send('setOutput', 0, frames, { output: this.output });
   }
 

@@ -35,7 +35,7 @@ export async function createRenderer(context: AudioContextLike, options: Rendere
   }
   checkKeys('options', options, RENDERER_KEYS);
   const config = readConfig(options, context.sampleRate);
-  if (config.channelCount > 2) config.surround = (await import('./surround-code.js')).extension();
+  if (config.channelCount > 2) config.surround = await loadSurround();
   const node = await createWorkletNode(context, options, {
     numberOfInputs: config.maxInputs,
     numberOfOutputs: 2 + config.maxGroupOutputs,
@@ -67,6 +67,16 @@ export async function createRenderer(context: AudioContextLike, options: Rendere
       "The mixing kernel could not start. It needs WebAssembly with SIMD, and a Content Security Policy must have 'wasm-unsafe-eval' in script-src",
       { cause: error },
     );
+  }
+}
+
+async function loadSurround(): Promise<Uint8Array<ArrayBuffer>> {
+  try {
+    return (await import('./surround-code.js')).extension();
+  } catch (cause) {
+    throw new Error(`The code for more than two channels did not load. Call createRenderer() to try again. ${cause}`, {
+      cause,
+    });
   }
 }
 

@@ -6,6 +6,9 @@ import { PROCESSOR_NAME, VERSION, VERSION_PROBE_NAME } from '../protocol/version
 /** Seconds. A node that has not been asked for sound for so long is not being heard. */
 const UNHEARD = 0.1;
 
+/** node-web-audio-api gives it as a BigInt. */
+const hostFrame = (): number => Number(currentFrame);
+
 class VolumetricProcessor extends AudioWorkletProcessor {
   private engine: Engine | null = null;
   /** Once the renderer is disposed of, the frames of its last fade that are yet to be rendered. */
@@ -26,7 +29,7 @@ class VolumetricProcessor extends AudioWorkletProcessor {
       const reply = this.answer(data, failure);
       if (reply.request !== undefined || reply.error !== undefined) this.port.postMessage(reply);
       if (data.kind !== 'dispose') return;
-      if (data.fade && currentFrame - this.lastFrame[0] < UNHEARD * sampleRate)
+      if (data.fade && hostFrame() - this.lastFrame[0] < UNHEARD * sampleRate)
         this.fadeLeft = Math.ceil(SHORT_FADE * sampleRate);
       else this.engine = null;
       this.port.close();
@@ -38,8 +41,9 @@ class VolumetricProcessor extends AudioWorkletProcessor {
     const { engine } = this;
     if (engine === null) return false;
     const frames = outputs[0][0].length;
-    this.lastFrame[0] = currentFrame;
-    engine.process(inputs, outputs, frames, currentFrame);
+    const frame = hostFrame();
+    this.lastFrame[0] = frame;
+    engine.process(inputs, outputs, frames, frame);
     if (this.fadeLeft > frames) this.fadeLeft -= frames;
     else if (this.fadeLeft >= 0) this.engine = null;
     return true;
@@ -49,7 +53,7 @@ class VolumetricProcessor extends AudioWorkletProcessor {
     const { request } = message;
     if (this.engine === null) return { request, error: failure };
     try {
-      return this.engine.receive(message, currentFrame);
+      return this.engine.receive(message, hostFrame());
     } catch (error) {
       return { request, error: String(error) };
     }

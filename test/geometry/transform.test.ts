@@ -1,3 +1,4 @@
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import fc from 'fast-check';
 import { Euler, Matrix4, Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
@@ -18,6 +19,12 @@ function reduce(matrix: Matrix4) {
 }
 
 const gap = (a: Matrix4, b: Matrix4) => Math.hypot(...a.elements.map((element, index) => element - b.elements[index]));
+
+test("Babylon.js's Matrix is read as its numbers are", () => {
+  const matrix = Matrix.RotationY(1).multiply(Matrix.Translation(1, 2, 3));
+  expect(read({ matrix })).toEqual(read({ matrix: matrix.asArray() }));
+  expect(read({ matrix }).out.slice(1, 4)).toEqual([1, 2, 3]);
+});
 
 test('only the given parts are written', () => {
   expect(read({ position: new Vector3(1, 2, 3), gain: 4 })).toEqual({

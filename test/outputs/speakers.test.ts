@@ -60,10 +60,21 @@ describe.each(Object.entries(SPEAKERS))('%s', (output, angles) => {
     expect(figure(`correlation in ${output}`, Math.max(...pairs))).toBeLessThan(0.2);
   });
 
+  it('does so for a stereo source too, and for the deepest bass', async () => {
+    const speakers = speakersOf(await hiss(output, BALL, [HISS, noise(RATE, 2)]));
+    for (const [index, a] of speakers.entries()) {
+      for (const b of speakers.slice(0, index)) expect(Math.abs(correlation(a, b))).toBeLessThan(0.5);
+    }
+    const deepest = speakersOf(await hiss(output, BALL, [tone(2)])).map((speaker) => decibels(power(speaker)));
+    expect(Math.max(...deepest) - Math.min(...deepest)).toBeLessThan(0.5);
+  });
+
   it('does not colour such a shape, in power or in the sum of its speakers', async () => {
     for (const hertz of [50, 333, 1234, 9000]) {
       const channels = await hiss(output, BALL, [tone(hertz)]);
-      expect(decibels(totalPower(channels) / 0.5)).toBeCloseTo(0, 2);
+      // The speakers' differences pass a Butterworth high-pass at 40 Hz.
+      const kept = 1 / real.length + (1 - 1 / real.length) / (1 + (40 / hertz) ** 4);
+      expect(decibels(totalPower(channels) / 0.5)).toBeCloseTo(decibels(kept), 1);
       expect(
         decibels(power(signal(RATE, (frame) => channels.reduce((sum, each) => sum + each[frame], 0))) / 0.5),
       ).toBeCloseTo(0, 2);

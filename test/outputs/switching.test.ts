@@ -59,6 +59,14 @@ it('can be switched again before the last has ended, and keeps every voice withi
   expect(renderer.stats).toMatchObject({ mixedVoices: 3, virtualVoices: 1 });
 });
 
+it('cuts off no voice of a crowd when long fades overlap', async () => {
+  const { renderer, loop } = await stage({ maxEmitters: 300 });
+  for (let voice = 0; voice < 300; voice++) loop({ position: [0, 0, -1], gain: 1 / 300 });
+  for (let step = 0; step < 6; step++)
+    renderer.set({ output: step % 2 ? 'stereo' : 'mono' }, { at: 0.05 * (step + 1), fade: 0.3 });
+  expect(largestKink(renderer.render(0.7)[0])).toBeLessThan(1e-3);
+});
+
 it('gives the same bits whatever the sizes of the blocks', async () => {
   const render = async (blocks: number[]) => {
     const { renderer } = await band('ambisonic3');

@@ -31,6 +31,10 @@ describe('nothing clicks', () => {
     ['is overlapped by a smaller one', ({ renderer }) => renderer.createRoom({ shape: box(3, 3, 3), gain: 1 })],
     ['is paused and resumed', ({ group }) => group.pause(), ({ group }) => group.resume()],
     ['is disposed of', ({ hall }) => hall.dispose()],
+    ['is disposed of as it pauses', ({ group, hall }) => [group.pause(), hall.dispose()]],
+    ['is disposed of as the output switches', ({ renderer, hall }) => [renderer.set({ output: 'mono' }), hall.dispose()]],
+    ['gives way to another', ({ renderer, hall }) => [hall.dispose(), renderer.createRoom({ shape: HALL, gain: 1 })]],
+    ['is measured from a probe', ({ renderer }) => renderer.createProbe({ position: [0, 0, 30] })],
     ['goes with its group', ({ group }) => group.dispose()],
     ['stops being fed', ({ emitter }) => emitter.set({ reverb: 0 }), ({ emitter }) => emitter.set({ reverb: 1 })],
     ['is left by its listener', ({ listener }) => listener.setTransform({ position: [0, 0, 30] }, { teleport: true })],
@@ -78,6 +82,30 @@ it('rings a room for a shot at once, though every reverberator is busy further a
   const [alone, crowded, background] = [await render(0, 100), await render(12, 100), await render(12, 0)];
   const tail = crowded.map((ear, index) => ear.map((sample, frame) => sample - background[index][frame]));
   expect(Math.abs(levelOf(tail) - levelOf(alone))).toBeLessThan(0.5);
+});
+
+it("rings the listener's own room, though its neighbours are fed at a higher gain", async () => {
+  const { renderer, clip, loop } = await stage();
+  const [faint, shot] = [await clip(HUM.map((sample) => sample * 1e-6)), await clip(impulse())];
+  for (let room = 0; room < 9; room++) {
+    const position = [5 * ((room % 3) - 1), 0, 5 * (Math.floor(room / 3) - 1)];
+    renderer.createRoom({ shape: box(4.9, 3, 4.9), position, decay: room === 4 ? 2 : 0.2 });
+    if (room !== 4) loop({ position: position.map((value) => 1.4 * value), gain: 10 }, faint);
+  }
+  renderer.playOneShot(shot, { ...UNSEEN, at: 0.5, gain: 0.1 });
+  expect(decayIn(stretch(renderer.render(3), 0.8), 1000) / 2).toBeCloseTo(1, 0.6);
+});
+
+it('dies away in two rooms that take turns to be the larger', async () => {
+  const { renderer, clip } = await stage();
+  const [, second] = [0, 1].map((x) => renderer.createRoom({ shape: STUDY, position: [x, 0, 0], gain: 4, decay: 5 }));
+  second.animate(
+    [0.9, 1.1, 0.9].map((scale, key) => ({ time: key / 4, scale })),
+    { loop: true },
+  );
+  renderer.playOneShot(await clip(impulse()), UNSEEN);
+  const ears = renderer.render(12);
+  expect(levelOf(stretch(ears, 11))).toBeLessThan(levelOf(stretch(ears, 1, 2)) - 60);
 });
 
 it('takes a new decay at its time, while it rings', async () => {

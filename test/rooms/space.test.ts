@@ -2,7 +2,16 @@
 
 import { describe, expect, it } from 'vitest';
 import type { RoomOptions } from '../../src/main/types.js';
-import { type Box, BUILD_NAMES, BUILDS, cuboid, HOUSE, HOUSE_WITH_DOORWAY, opaque } from '../obstacles/levels.js';
+import {
+  type Box,
+  BUILD_NAMES,
+  BUILDS,
+  cuboid,
+  HOUSE,
+  HOUSE_WITH_DOORWAY,
+  opaque,
+  triangles,
+} from '../obstacles/levels.js';
 import { yaw } from '../support/hear.js';
 import { balance, correlation, figure } from '../support/measure.js';
 import { decayIn } from './acoustics.js';
@@ -126,6 +135,40 @@ describe.each(BUILD_NAMES)('within walls of %s', (build) => {
   });
 });
 
+it.each([0, 0.1])('is kept in by one hollow mesh, in a room that is %f m larger', async (more) => {
+  const build = ({ renderer }) => {
+    renderer.createRoom({ shape: box(6 + more, 3 + more, 6 + more) });
+    renderer.createObstacle({
+      shape: {
+        type: 'mesh',
+        positions: triangles([
+          [
+            [-3, -1.5, -3],
+            [3, 1.5, 3],
+          ],
+        ]),
+      },
+      material: 'opaque',
+    });
+    renderer.listener.setTransform({ position: [0, 0, 6] });
+  };
+  expect(levelOf((await tailOf({ position: [1, 0, 0] }, build, { seconds: 0.5 })).tail)).toBeLessThan(-120);
+});
+
+it('is rung by a footstep just under its floor as by one above', async () => {
+  const layout = { rooms: [INDOORS], walls: HOUSE, listener: [0, 1.5, 0] };
+  expect(levelOf(await shot([1, 0.01, 1], layout)) - levelOf(await shot([1, -0.01, 1], layout))).toBeLessThan(0.5);
+});
+
+it('takes occlusion for a wall between the room and a source outside it, and for none inside', async () => {
+  const loss = async (x: number) => {
+    const layout = { rooms: [{ shape: STUDY }] };
+    return levelOf(await shot([x, 0, 1], layout)) - levelOf(await shot([x, 0, 1], layout, 0.8, { occlusion: 1 }));
+  };
+  expect(await loss(2)).toBeCloseTo(0, 1);
+  expect(await loss(8)).toBeCloseTo(12, 0);
+});
+
 // biome-ignore format: a box to a line
 const HALL_AND_STUDY: Box[] = [
   [[-10.2, -0.2, -40.2], [10.2, 0, 5.4]],
@@ -168,6 +211,25 @@ describe('a hall next door to a small room', () => {
   });
 });
 
+it('falls silent soon after its door has shut, and is back soon after it has opened', async () => {
+  const build = (scene: Stage) => {
+    furnish(scene, { rooms: [INDOORS], walls: HOUSE_WITH_DOORWAY, listener: [1.5, 1.5, 6] });
+    const door = scene.renderer.createObstacle({ shape: box(1.2, 2.4, 0.1), material: 'opaque' });
+    const stops = [
+      [0, 2.7],
+      [1.5, 2.7],
+      [2, 1.5],
+      [3, 1.5],
+      [3.5, 2.7],
+    ];
+    door.animate(stops.map(([time, x]) => ({ time, position: [x, 1.1, 3.2] })));
+  };
+  const { tail } = await tailOf({ position: [0, 1, 0] }, build, { sound: HISS, seconds: 4.1 });
+  const [open, shut, again] = [1.4, 2.6, 4].map((time) => levelOf(stretch(tail, time, time + 0.05)));
+  expect(shut).toBeLessThan(open - 40);
+  expect(Math.abs(again - open)).toBeLessThan(3);
+});
+
 describe('walking out', () => {
   const walk = (from: number[], to: number[], speed: number) => {
     const seconds = Math.hypot(...to.map((value, axis) => value - from[axis])) / speed;
@@ -183,6 +245,8 @@ describe('walking out', () => {
     ['of a study', { rooms: [{ shape: STUDY }] }, [0, 0, 0], [0, 0, 14], 5],
     ['of a closet', { rooms: [{ shape: box(2, 2.5, 2) }] }, [0, 0, 0], [0, 0, 8], 2],
     ['through a doorway', { rooms: [INDOORS], walls: HOUSE_WITH_DOORWAY }, [1.5, 1.5, 0], [1.5, 1.5, 9], 1.5],
+    ['through it, and far away', { rooms: [INDOORS], walls: HOUSE_WITH_DOORWAY }, [1.5, 1.5, 1], [1.5, 1.5, 20], 1.5],
+    ['through it at a run', { rooms: [INDOORS], walls: HOUSE_WITH_DOORWAY }, [1.5, 1.5, 0], [1.5, 1.5, 14], 5],
     ['through it and aside', { rooms: [INDOORS], walls: HOUSE_WITH_DOORWAY }, [-1, 1.5, 0.5], [5, 1.5, 6.7], 1.5],
     ['of a hall, into the next room', { rooms: NEIGHBOURS, walls: HALL_AND_STUDY }, [0, 1.5, -4], [0, 1.5, 4.5], 1.5],
   ])('%s changes the level smoothly', async (name, layout, from, to, speed) => {

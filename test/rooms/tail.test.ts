@@ -6,7 +6,16 @@ import type { RoomOptions } from '../../src/main/types.js';
 import { airLoss } from '../audio/oracle.js';
 import { cuboid, triangles } from '../obstacles/levels.js';
 import { between, correlation, decibels, figure, noise, peak, RATE, spectrum } from '../support/measure.js';
-import { criticalDistance, decayIn, echoDensity, fitDecay, levelled, sabine, strongestMode } from './acoustics.js';
+import {
+  criticalDistance,
+  decayIn,
+  echoDensity,
+  fitDecay,
+  levelled,
+  octave,
+  sabine,
+  strongestMode,
+} from './acoustics.js';
 import { box, energy, HALL, levelOf, STUDY, stretch, tailOf } from './listen.js';
 
 const BANDS = [125, 1000, 8000];
@@ -148,6 +157,19 @@ describe.each([
     const mode = Math.max(...steady.map((ear) => strongestMode(ear.subarray(-8192))));
     expect(figure(`strongest mode over noise's, ${name}`, mode - ofNoise)).toBeLessThan(3);
   });
+});
+
+it('leans to neither side in the bass, but as chance has it in any one room', async () => {
+  const leans = [];
+  for (const decay of [0.5, 0.7, 0.9, 1.1, 1.3, 1.5, 1.7, 1.9]) {
+    const [left, right] = (await ring({ shape: STUDY, decay }, decay)).map((ear) =>
+      [63, 125].map((hertz) => octave(ear, hertz)),
+    );
+    leans.push(levelOf(left) - levelOf(right));
+  }
+  expect(Math.abs(figure('lean of the bass, dB', leans.reduce((sum, lean) => sum + lean) / leans.length))).toBeLessThan(
+    1,
+  );
 });
 
 it('starts after the direct sound, later in a larger room', async () => {

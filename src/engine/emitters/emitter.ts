@@ -1,7 +1,7 @@
 import { add, squaredNorm } from '../../common/simd/lanes';
 import { addressOf, fixed, within } from '../../common/simd/record';
 import { type PrimitiveSize, reachOf } from '../../geometry/query/forms';
-import { PRIORITY, SETTING_COUNT } from '../../protocol/kernel.generated';
+import { GAIN, PRIORITY, SETTING_COUNT } from '../../protocol/kernel.generated';
 import type { Group } from '../buses/group';
 import { Body } from '../motion/body';
 import type { Vector } from '../motion/pose';
@@ -138,6 +138,13 @@ export const EMITTER_BYTES: usize = aligned(aligned(offsetof<Emitter>()) + (PAN 
 export function reachOfShape(emitter: Emitter): f64 {
   const form = emitter.form;
   return emitter.topScale * (form ? reachOf(form.data) : sqrt(f64(squaredNorm(add(emitter.core, emitter.radius)))));
+}
+
+/** What multiplies its voices' own gains. A fade counts at its highest. @inline */
+export function loudnessOf(emitter: Emitter, level: f32): f32 {
+  const source = emitter.source;
+  const gain = source.fading & (1 << GAIN) ? f32(source.fadeOf(GAIN).peakFrom(source.clock.now)) : source.setting(GAIN);
+  return level * gain * emitter.group.reach;
 }
 
 /** Has the fields that the stages read brought into the cache. */

@@ -18,19 +18,20 @@ import { beginWay, copyWay, cornerOf, insertCorner, way } from './way';
 /** Nepers a second: 60 dB, for a walker. It is twice that behind what moves, and more above `WALKING_SPEED`. */
 const WALKING_RATE: f32 = 6.9;
 const WALKING_SPEED: f32 = 2;
+/** For a tail, from outside its room and while no door moves. Its few points come into sight through a doorway one by one. */
+const TAIL_RATE: f32 = 2;
 /** Metres of radius. A smaller emitter that is sunk in a wall sounds as one point. */
 const SMALL: f32 = 0.5;
 /** The work after which points only borrow their neighbours' ways, and after which no more corners are sought. */
 const ENOUGH_WORK = 15_000;
 const MOST_WORK = 35_000;
 
-/** Aims a shadow at what the points of `cloud` deliver. Unless `thorough`, no way round is sought. */
-export function castShadow(shadow: Shadow, thorough: bool, falloff: Falloff): void {
-  const _listener = world.listener;
+/** Aims a shadow at what the points of `cloud` deliver. Unless `thorough`, no way round is sought. A room's walls are not the body of its tail. */
+export function castShadow(shadow: Shadow, thorough: bool, falloff: Falloff, isTail: bool): void {
   const enough = world.work + ENOUGH_WORK;
   world.limit = world.work + MOST_WORK;
   takeStirred();
-  const filled = cloud.radius > 0 && findBody();
+  const filled = cloud.radius > 0 && !isTail && findBody();
   recallWay(shadow);
 
   let weights: f32 = 0;
@@ -81,7 +82,7 @@ export function castShadow(shadow: Shadow, thorough: bool, falloff: Falloff): vo
     keepWay(shadow, hidden && thorough ? strongest.count : 0);
   }
   ignore(0);
-  limitRate(shadow);
+  limitRate(shadow, isTail);
 
   // A way that a door has just cut may have a successor, which the search has yet to find.
   const lost = bent === 0 && shadow.targetDetour > 0 && isSearching() && !shadow.outdated && isFainter(powers, shadow);
@@ -156,11 +157,15 @@ function keepWay(shadow: Shadow, corners: i32): void {
 }
 
 /** By how fast its ends have moved since the last cast. A gain that is still catching up keeps its rate. */
-function limitRate(shadow: Shadow): void {
+function limitRate(shadow: Shadow, isTail: bool): void {
   const travel = max(between(world.listener, shadow.listener), between(cloud.centre, shadow.source));
   const haste = travel / (WALKING_SPEED * f32(world.now - shadow.castAt) + 1e-6);
   const lagging = first(shadow.gains) < 0.8 * first(shadow.targetGains) && shadow.rate > 1.5 * WALKING_RATE;
-  shadow.rate = WALKING_RATE * max(haste, takeStirred() || lagging ? 2 : 1);
+  const stirred = takeStirred();
+  shadow.rate = WALKING_RATE * max(haste, stirred || lagging ? 2 : 1);
+  const ratio = (first(shadow.gains) + 1e-3) / (first(shadow.targetGains) + 1e-3);
+  shadow.stirred = stirred || (shadow.stirred && max(ratio, f32(1) / ratio) > 1.25);
+  if (isTail && !shadow.stirred && between(cloud.nearest, world.ear) > 0.01) shadow.rate = TAIL_RATE;
   shadow.listener = world.listener;
   shadow.source = cloud.centre;
   shadow.castAt = world.now;

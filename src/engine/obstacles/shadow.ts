@@ -48,6 +48,8 @@ export class Shadow {
   shaded: bool;
   /** Whether more goes round those corners than through the walls. */
   bent: bool;
+  /** Whether it is yet to catch up with an obstacle that has moved. */
+  stirred: bool;
   /** Whether something has jumped since it was cast. */
   outdated: bool;
   /** The strongest way's corners, each a handle and a slide. */

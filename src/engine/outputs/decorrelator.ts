@@ -2,7 +2,7 @@
 // to the left and taken from the right, so that it cancels in the mono sum.
 
 import { add, all, mul, mulAdd, negate, sub } from '../../common/simd/lanes';
-import { addressOf, within } from '../../common/simd/record';
+import { addressOf } from '../../common/simd/record';
 import { CELL } from '../../protocol/constants';
 import { ANTI_DENORMAL, addTo, FEED, LEFT, RIGHT, WIDE } from '../buses/bus';
 import { reserve } from '../records/arena';
@@ -58,7 +58,7 @@ export class Decorrelator {
 
   addWidth(feeds: usize, frames: i32): void {
     this.scramble(feeds + WIDE, frames);
-    this.highPass(feeds + WIDE, frames);
+    this.highPass(feeds + WIDE, frames, HIGH_PASS);
     for (let at = feeds; at < feeds + 4 * frames; at += 16) {
       addTo(at + LEFT, v128.load(at, WIDE));
       addTo(at + RIGHT, negate(v128.load(at, WIDE)));
@@ -93,8 +93,8 @@ export class Decorrelator {
   }
 
   /** A second-order Butterworth state-variable filter, in place. */
-  private highPass(signal: usize, frames: i32): void {
-    const tuning = (Mathf.PI * HIGH_PASS) / f32(framesIn(1));
+  highPass(signal: usize, frames: i32, hertz: f32): void {
+    const tuning = (Mathf.PI * hertz) / f32(framesIn(1));
     const damping = Mathf.SQRT2 + tuning;
     const scale = f32(1) / (1 + tuning * damping);
     const step = tuning + tuning;
@@ -110,19 +110,4 @@ export class Decorrelator {
     this.band = band;
     this.low = low;
   }
-}
-
-/** For more than two channels: one fewer than the speakers of each layout, and one for each ambisonic channel but W. */
-export const DIFFUSERS = 3 + 4 + 6 + 15;
-const DIFFUSER_BYTES: usize = (offsetof<Decorrelator>() + 15) & ~15;
-
-/** @inline */
-export function diffuserAt(diffusers: usize, index: i32): Decorrelator {
-  return within<Decorrelator>(diffusers, index * DIFFUSER_BYTES);
-}
-
-export function reserveDiffusers(): usize {
-  const diffusers = reserve(DIFFUSERS * DIFFUSER_BYTES);
-  for (let index = 0; index < DIFFUSERS; index++) diffuserAt(diffusers, index).reserveLines(1 + index);
-  return diffusers;
 }

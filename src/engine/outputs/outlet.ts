@@ -19,9 +19,10 @@ import {
 import { weaveFeeds, woven } from '../buses/weave';
 import { aligned, reserve } from '../records/arena';
 import { config, output, time } from '../records/state';
-import { type Decorrelator, DIFFUSERS, diffuserAt, reserveDiffusers } from './decorrelator';
+import type { Decorrelator } from './decorrelator';
 import { limit } from './limiter';
 import { decodeSurround } from './surround/decode';
+import { DIFFUSERS, diffuserAt, reserveDiffusers } from './surround/diffusers';
 
 /** Radians per second: 3c/a for a head of radius a = 8.75 cm, and 4 kHz. */
 const SHADOW_CORNER: f32 = 11760;

@@ -34,7 +34,7 @@ import { distanceGain } from './distance';
 import type { Quad } from './quad';
 
 /** The share of the amplitude that full occlusion takes: 12 dB. */
-const OCCLUSION_LOSS: f32 = 0.75;
+export const OCCLUSION_LOSS: f32 = 0.75;
 /** Hertz: the corner of both poles at full occlusion. */
 const OCCLUDED_CORNER = 800;
 /** Hertz: where the four poles of the air are fitted to ISO 9613-1. */

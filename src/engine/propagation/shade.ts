@@ -51,7 +51,7 @@ function gather(emitter: Emitter, finest: f32): void {
 export function castFor(emitter: Emitter, shadow: Shadow, thorough: bool): void {
   const hidden = shadow.targetStraight < 0.1 && shadow.targetDetour > 1;
   gather(emitter, !thorough ? 0 : hidden ? FINEST_HIDDEN : FINEST);
-  castShadow(shadow, thorough, gainOfAsked);
+  castShadow(shadow, thorough, gainOfAsked, (emitter.features & IS_ROOM) !== 0);
 }
 
 export function hasWorkLeft(): bool {

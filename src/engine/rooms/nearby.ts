@@ -3,12 +3,11 @@
 import { above, all, div, equal, laneOf, lengthSquared, most, mulAdd, only, root, sub } from '../../common/simd/lanes';
 import { addressOf, fixed, within } from '../../common/simd/record';
 import { MAX_ROOMS } from '../../protocol/constants';
-import { emitters } from '../emitters/emitter';
+import { emitters, loudnessOf } from '../emitters/emitter';
 import { ears } from '../motion/body';
 import type { Vector } from '../motion/pose';
 import { after } from '../records/list';
 import { framesIn, time } from '../records/state';
-import { loudnessOf } from '../voices/survey';
 import { rooms } from './records';
 import type { Room } from './room';
 
@@ -34,6 +33,8 @@ class Balls {
 export class Nearby {
   room: Room;
   rank: f32;
+  /** The emitter's feed if all of it were inside; 0 once that has been dealt with. */
+  gain: f32;
   /** From the point at hand. */
   distance: f32;
   /** The emitter's power that starts inside it, and that would enter it but for obstacles. */

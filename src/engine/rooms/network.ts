@@ -16,7 +16,8 @@ import { LINES, listen, mixAll, sources, targets } from './matrix';
 /** The lines' mean length, as a share of the decay: at least enough that modes overlap, and at most 5 dB a pass. */
 const LEAST_SHARE: f32 = 0.04;
 const MOST_SHARE: f32 = 0.08;
-const SEED = 1;
+/** Of four that were tried, this one leaves the mid and the side least related in the bass. */
+const SEED = 3;
 
 /** One of the 16 ways through it. */
 @unmanaged
@@ -85,7 +86,8 @@ export class Network {
       while (!isPrime(loop)) loop++;
       way.entry = onset + i32((length / 4) * stratum(5 * index));
       way.mid = i32((length / 8) * stratum(3 * index));
-      way.side = i32((length / 8) * stratum(11 * index + 6));
+      // Well after the mid's, or the two would agree in the bass, and the tail would lean to one side.
+      way.side = i32((length / 5) * (stratum(11 * index + 6) + 1.4));
       next = way.loop.layOut(way.spread.layOut(next, i32(length * 0.8 * stratum(13 * index))), loop);
     }
     let kept = all(0);
@@ -121,7 +123,7 @@ export class Network {
 
     for (let index = 0; index < LINES; index++) this.wayAt(index).loop.close();
     this.tapLoops(offsetof<Way>('side'));
-    listen(out + FEED, 0b0110);
+    listen(out + FEED, 0b0100);
     this.tapLoops(offsetof<Way>('mid'));
     const peak = listen(out, 0b0010);
 

@@ -4,6 +4,7 @@ import { within } from '../../common/simd/record';
 import { CELL, MAX_RINGING, REVERBERATORS } from '../../protocol/constants';
 import { world } from '../obstacles/records';
 import { framesIn, time } from '../records/state';
+import { sweep } from './nearby';
 import { rooms } from './records';
 import type { Reverberator } from './reverberator';
 import type { Room } from './room';
@@ -12,6 +13,7 @@ import type { Room } from './room';
 const INCUMBENCY: f32 = 2;
 /** Seconds for which a silent one is kept after an emitter last had a share in it. */
 const KEPT = 0.5;
+const AT_HOME: f32 = 1000;
 const NEVER = i32.MAX_VALUE;
 
 const BYTES: usize = (offsetof<Reverberator>() + 15) & ~15;
@@ -31,8 +33,9 @@ export function reverberatorAt(slot: i32): Reverberator {
   return within<Reverberator>(reverberators, slot * BYTES);
 }
 
-/** What the listener gets of a tail of unit level. */
-export function heardOf(room: Room): f32 {
+/** What the listener gets of a tail of unit level. Signals are not measured, so the listener's own room is given its due. */
+function heardOf(room: Room): f32 {
+  if (room === sweep.home) return room.audibility * AT_HOME;
   const shadow = room.emitter.shadow;
   return room.audibility * (world.count > 0 && shadow.shaded ? f32x4.extract_lane(shadow.targetGains, 1) : 1);
 }
@@ -47,6 +50,7 @@ function stopFeeding(slot: i32): void {
 function close(slot: i32): void {
   stopFeeding(slot);
   reverberatorAt(slot).closing = true;
+  reverberatorAt(slot).wantedAt = time.now;
 }
 
 export function closeAllOf(room: Room): void {

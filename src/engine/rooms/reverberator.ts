@@ -7,7 +7,7 @@ import { GAIN, REF_DISTANCE, ROLLOFF_FACTOR } from '../../protocol/kernel.genera
 import { agesFrom, FEED } from '../buses/bus';
 import { releaseEmitter, setAtOnce } from '../emitters/changes';
 import type { Clip } from '../mixing/playhead';
-import { config, framesIn } from '../records/state';
+import { config, framesIn, time } from '../records/state';
 import { headOf } from '../voices/input';
 import { endVoice, openVoice, startVoice, stopVoice } from '../voices/playback';
 import type { Voice } from '../voices/voice';
@@ -23,6 +23,8 @@ const LOUDEST: f32 = 1e12;
 const REFERENCE = 0.01;
 /** Seconds over which a tail fades out to make way for another. The spare reverberators serve meanwhile. */
 const MAKING_WAY = 0.1;
+/** Seconds after which no ramp feeds it that was aimed before it closed: two strides. */
+const UNROUTED = 0.05;
 /** The share of the way to a new decay that is covered in each cell. */
 const DECAY_PACE: f32 = 0.25;
 
@@ -46,7 +48,7 @@ export class Reverberator {
   quiet: i32;
   /** The strongest gain that has fed it, as that dies away. */
   drive: f32;
-  /** The engine's frame on which an emitter last had a share in it. */
+  /** The engine's frame on which an emitter last had a share in it, or on which it closed. */
   wantedAt: f64;
   /** This cell's input, and its mid and side. */
   input: Inline<Samples, 33>;
@@ -61,6 +63,8 @@ export class Reverberator {
     this.lines = lines;
     this.intake = 1;
     room.emitter.users++;
+    room.reverberators++;
+    setAtOnce(room.emitter, REF_DISTANCE, REFERENCE);
   }
 
   /** Whether its lines are so far from what the room now calls for that it would flutter or ring. */
@@ -75,19 +79,21 @@ export class Reverberator {
     const room = changetype<Room>(this.room);
     const emitter = room.emitter;
     const voice = this.voice;
-    if (this.closing && !(this.ringing && (voice.channel || voice.tail))) {
-      if (voice.id !== 0) endVoice(voice);
+    if (this.closing && voice.id !== 0 && !(this.ringing && (voice.channel || voice.tail))) endVoice(voice);
+    // Channels that are fading out still read its loop.
+    const isRead = this.clip.holds > (voice.id !== 0 ? 2 : 1);
+    if (this.closing && voice.id === 0 && !isRead && time.now - this.wantedAt > framesIn(UNROUTED)) {
       this.room = null;
+      room.reverberators--;
       releaseEmitter(emitter);
       return;
     }
     if (this.closing && voice.channel) stopVoice(voice, floor(framesIn(MAKING_WAY)));
     room.review();
-    setAtOnce(emitter, REF_DISTANCE, REFERENCE);
     setAtOnce(emitter, ROLLOFF_FACTOR, REFERENCE / room.reach);
-    if (!this.started) this.start(room);
+    if (!this.started && !this.closing) this.start(room);
     // While paused it keeps one cell ready, from which the rest will follow on whichever frame it resumes.
-    if (!emitter.clock.paused || voice.tail || this.intake > 0) this.ring(room);
+    if (!emitter.clock.paused || isRead || this.intake > 0) this.ring(room);
     memory.fill(addressOf(this.input), 0, FEED);
     const head = i32(headOf(this.clip));
     const before = min(CELL, LOOP - head);

@@ -42,6 +42,8 @@ export class Room {
   /** From here to `decays`, as of the last `review`. In cubic metres, and metres. */
   volume: f32;
   freePath: f32;
+  /** Its volume when it last had no reverberator. So while two rooms ring, the larger stays the larger. */
+  standing: f32;
   /** Where a point's direct sound is as strong as the tail. */
   critical: f32;
   /** So far outside, half as much passes either way between it and a point. */
@@ -52,6 +54,8 @@ export class Room {
   audibility: f32;
   /** The reverberator that is being fed for it, or −1. */
   slot: i32;
+  /** With those that only ring out. */
+  reverberators: i32;
   /** Whether its decay has been given, and is no longer Sabine's. */
   hasDecay: bool;
   fades: Inline<Fade, 6>;
@@ -87,6 +91,7 @@ export class Room {
       );
     }
     this.volume = this.emitter.shapeless ? 0 : volume;
+    if (this.reverberators === 0) this.standing = this.volume;
     this.freePath = (volume * 4) / area;
     this.critical = sqrt(volume / this.decay) * 0.057;
     // Half the radius of a ball with that surface, which gives the far field its solid angle.

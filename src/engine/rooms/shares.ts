@@ -4,16 +4,22 @@ import { sine } from '../../common/simd/functions';
 import { all, first } from '../../common/simd/lanes';
 import { addressOf, fixed, within } from '../../common/simd/record';
 import { HAS_ALL } from '../../geometry/parts';
-import { CONE_INNER_ANGLE, CONE_OUTER_ANGLE, CONE_OUTER_GAIN, REVERB } from '../../protocol/kernel.generated';
-import { type Emitter, IS_GRAIN, IS_ROOM, NEEDS_CONE, reachOfShape } from '../emitters/emitter';
+import {
+  CONE_INNER_ANGLE,
+  CONE_OUTER_ANGLE,
+  CONE_OUTER_GAIN,
+  OCCLUSION,
+  REVERB,
+} from '../../protocol/kernel.generated';
+import { type Emitter, IS_GRAIN, IS_ROOM, loudnessOf, NEEDS_CONE, reachOfShape } from '../emitters/emitter';
 import type { Pose, Vector } from '../motion/pose';
 import { world } from '../obstacles/records';
 import { gainOfAsked, setAsked } from '../propagation/distance';
 import { aimProbe, askNearest, listener, nearestPoint, probe } from '../propagation/exact';
+import { OCCLUSION_LOSS } from '../propagation/level';
 import { spotOf } from '../propagation/poses';
 import { after } from '../records/list';
 import { time } from '../records/state';
-import { loudnessOf } from '../voices/survey';
 import type { Voice } from '../voices/voice';
 import { earAt, findNearby, type Nearby, nearbyAt, renewColumns } from './nearby';
 import { claimFor } from './pool';
@@ -97,9 +103,10 @@ function weighPoint(index: i32, total: i32, count: i32, isTail: bool): void {
   for (let each = 0; each < count; each++) {
     const nearby = nearbyAt(each);
     if (nearby.distance === 0 && !isTail) continue;
-    // Just outside, the room fills half of the view.
+    // A step outside, the room fills half of the view.
+    const view = f32(0.5) + f32(0.5) / (nearby.distance * 4 + 1);
     const spread = nearby.distance / nearby.room.reach + 1;
-    nearby.entering += f32(0.5) / (spread * spread * f32(total));
+    nearby.entering += view / (spread * spread * f32(total));
     if (nearby.distance < nearby.gap) nearby.nearest = index;
     nearby.gap = min(nearby.gap, nearby.distance);
   }
@@ -122,14 +129,14 @@ function loudestVoiceOf(emitter: Emitter): f32 {
   return loudest;
 }
 
-/** Sets each room's `rank` to the gain by which the emitter's own law makes a tail as loud as it is at the critical distance. */
+/** Sets each room's `gain` to that by which the emitter's own law makes a tail as loud as it is at the critical distance. */
 function calibrate(emitter: Emitter, count: i32, direct: f32): void {
   const isTail = (emitter.features & IS_ROOM) !== 0;
   const radiated: f32 = emitter.features & NEEDS_CONE ? radiatedBy(emitter.source) : 1;
   for (let each = 0; each < count; each++) {
     const room = nearbyAt(each).room;
     const critical = min(f32(gainOfAsked(room.critical)), direct / OUT_OF_RANGE);
-    nearbyAt(each).rank = !isTail ? radiated * critical : room.volume < roomOf(emitter).volume ? COUPLING : 0;
+    nearbyAt(each).gain = !isTail ? radiated * critical : room.standing < roomOf(emitter).standing ? COUPLING : 0;
   }
 }
 
@@ -161,20 +168,21 @@ export function findShares(emitter: Emitter): void {
 
   memory.fill(targets, 0, 32);
   const strength = loudnessOf(emitter, loudestVoiceOf(emitter)) * source.setting(REVERB);
+  const unoccluded = f32(1) - OCCLUSION_LOSS * source.setting(OCCLUSION);
   for (let round = 0; round < MOST_ROOMS; round++) {
     let best: Nearby | null = null;
     for (let each = 0, bar = least; each < count; each++) {
       const nearby = nearbyAt(each);
-      const heard = nearby.rank * sqrt(nearby.inside + nearby.entering) * nearby.room.audibility;
+      const heard = nearby.gain * sqrt(nearby.inside + nearby.entering) * nearby.room.audibility;
       if (heard > bar) best = nearby;
       bar = max(bar, heard);
     }
     if (!best) break;
     if (world.count > 0 && best.entering > 0) best.entering = passedInto(best, emitter, pointAt(best.nearest));
-    const gain = best.rank * sqrt(best.inside + best.entering);
+    const gain = best.gain * sqrt(best.inside + best.entering * unoccluded * unoccluded);
     const slot = gain > 0 ? claimFor(best.room, gain * strength) : -1;
     if (slot >= 0) store<f32>(targets + 4 * slot, gain);
-    best.rank = 0;
+    best.gain = 0;
   }
   shares.foundAt = time.now;
   shares.serial = rooms.serial;

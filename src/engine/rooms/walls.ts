@@ -9,7 +9,7 @@ import type { Vector } from '../motion/pose';
 import { toWorld } from '../obstacles/obstacles';
 import { world } from '../obstacles/records';
 import type { Shadow } from '../obstacles/shadow';
-import { line, offFaces, trace } from '../obstacles/through';
+import { line, offFaces, surface, trace } from '../obstacles/through';
 import { castFor, hasWorkLeft, isShaded } from '../propagation/shade';
 import type { Nearby } from './nearby';
 import type { Room } from './room';
@@ -26,12 +26,16 @@ const target: Vector = fixed<Vector>();
 
 /** The mean power along straight lines to points all over the room. The best is left out: it may have hit a small gap. */
 function powerThrough(room: Room, point: Vector): f32 {
-  const start = offFaces(toWorld(point.x, point.y, point.z), all(0));
+  let start = offFaces(toWorld(point.x, point.y, point.z), all(0));
   let sum: f32 = 0;
   let best: f32 = 0;
   for (let index = 0; index < ROOM_POINTS; index++) {
     room.toWorld(room.pointAt(index), target);
     trace(start, toWorld(target.x, target.y, target.z));
+    if (index === 0 && line.exit) {
+      start = surface(start);
+      trace(start, toWorld(target.x, target.y, target.z));
+    }
     const power = f32x4.extract_lane(line.power, 1);
     sum += min(power, best);
     best = max(power, best);
@@ -58,7 +62,8 @@ export function passedInto(nearby: Nearby, emitter: Emitter, point: Vector): f32
     room.shadow.outdated = true;
     castFor(room, room.shadow, true);
   }
-  const way = nearby.gap + emitter.shadow.targetDetour + room.shadow.targetDetour;
+  // The doorway may be anywhere on the room.
+  const way = nearby.gap + nearby.room.reach;
   const open = opennessOf(emitter.shadow) * opennessOf(room.shadow);
   const round = open * min<f32>(1, DOORWAY / ((way * way + 1) * nearby.entering));
   // A tail has no one point to start from.

@@ -3,7 +3,7 @@
 import { add, all, clamp, first, mul, squaredNorm, sub } from '../../common/simd/lanes';
 import { fixed } from '../../common/simd/record';
 import { CELL } from '../../protocol/constants';
-import { type Emitter, emitters } from '../emitters/emitter';
+import { type Emitter, emitters, loudnessOf } from '../emitters/emitter';
 import type { Channel } from '../mixing/channel';
 import { aimRoutes } from '../mixing/routes';
 import type { Placement } from '../outputs/placement';
@@ -12,7 +12,6 @@ import { config, output, time } from '../records/state';
 import { chooseDelay } from './input';
 import { joinMix, leaveMix, watchEnd } from './presence';
 import { isSeated } from './selection';
-import { loudnessOf } from './survey';
 import { INAUDIBLE, type Voice } from './voice';
 
 /** Keeps the mix finite whatever the gains multiply to. */

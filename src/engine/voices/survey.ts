@@ -3,9 +3,8 @@
 import { laneOf } from '../../common/simd/lanes';
 import { fixed } from '../../common/simd/record';
 import { CELL } from '../../protocol/constants';
-import { GAIN } from '../../protocol/kernel.generated';
 import { reviewFades } from '../emitters/changes';
-import { type Emitter, emitters, fetchEmitter, IS_DIRECT } from '../emitters/emitter';
+import { type Emitter, emitters, fetchEmitter, IS_DIRECT, loudnessOf } from '../emitters/emitter';
 import { ears } from '../motion/body';
 import type { Vector } from '../motion/pose';
 import { measure } from '../propagation/index';
@@ -26,13 +25,6 @@ const GRADES = 2048;
 const grades: usize = memory.data(4 * GRADES, 16);
 const ear: Vector = fixed<Vector>();
 let turn = 0;
-
-/** What multiplies its voices' own gains. A fade counts at its highest. @inline */
-export function loudnessOf(emitter: Emitter, level: f32): f32 {
-  const source = emitter.source;
-  const gain = source.fading & (1 << GAIN) ? f32(source.fadeOf(GAIN).peakFrom(source.clock.now)) : source.setting(GAIN);
-  return level * gain * emitter.group.reach;
-}
 
 function judge(emitter: Emitter, level: f32): void {
   const loudness = loudnessOf(emitter, emitter.features & IS_DIRECT ? 1 : level);

@@ -90,8 +90,8 @@ export class BodyHandle implements Body, Subject {
   }
 
   /** Puts a new body where `fields` say: parts, then a pose. */
-  protected begin(fields: Float64Array): void {
-    if (fields[0] !== 0) this.session.outbox.addPacked('teleport', this.address, AT_ONCE, fields);
+  protected begin(fields: Float64Array, frames: Frames = AT_ONCE): void {
+    if (fields[0] !== 0) this.session.outbox.addPacked('teleport', this.address, frames, fields);
   }
 
   /** Call before a command that moves it: an earlier live write goes first, so that the calls apply in order. */

@@ -5,6 +5,7 @@ import { PROBE_PLACE } from '../../protocol/constants.js';
 import type { Session } from '../transport/session.js';
 import type { Probe } from '../types.js';
 import { TRANSFORM_KEYS } from '../validate/keyframes.js';
+import { STOP_FADE } from '../validate/options.js';
 import { BodyHandle, checkFirstPose } from './body.js';
 
 export class ProbeHandle extends BodyHandle implements Probe {
@@ -17,7 +18,7 @@ export class ProbeHandle extends BodyHandle implements Probe {
       place: this.place,
       serial: session.outbox.live.serial,
     });
-    this.begin(pose);
+    this.begin(pose, session.checkTiming({}, STOP_FADE));
   }
 
   dispose(): void {

@@ -15,6 +15,7 @@ import { Uploads } from './uploads.js';
 const MAX_SCHEDULED = 262_144;
 /** Far more than can be mixed in real time. A voice that finds no channel stays virtual. */
 const MAX_CHANNELS = 65_536;
+const MAX_OVERLAP = 8;
 
 /** Where a renderer's engine runs. */
 export interface Host {
@@ -57,6 +58,9 @@ export class Session {
   lastId: number = LISTENER_ID;
   scatters = 0;
   private voices = 0;
+  /** The frames on which the latest switches of output end, and the most that have overlapped. */
+  private switches: number[] = [];
+  private overlap = 1;
   private timedEvents = 0;
 
   constructor(config: Config, link: Link, { layout, shared }: Greeting, host: Host) {
@@ -109,11 +113,15 @@ export class Session {
   countVoices(change: number): void {
     const { maxVoices, maxInputs } = this.config;
     this.voices += change;
-    if (change > 0)
-      this.store.supply(
-        'channel',
-        Math.min(2 * this.voices, 4 * maxVoices + 2 * (maxInputs + REVERBERATORS), MAX_CHANNELS),
-      );
+    const mixed = Math.min(this.voices, 2 * maxVoices + maxInputs + REVERBERATORS);
+    this.store.supply('channel', Math.min((1 + this.overlap) * mixed, MAX_CHANNELS));
+  }
+
+  /** Each switch of output that is still fading holds another channel for every voice. */
+  countSwitch(start: number, fade: number): void {
+    this.switches = [...this.switches.filter((end) => end > start).slice(-MAX_OVERLAP), start + fade];
+    this.overlap = Math.max(this.overlap, this.switches.length);
+    this.countVoices(0);
   }
 
   /** The place for the readings of a playback or group that has taken this slot of `gauges`. */

@@ -7,6 +7,9 @@ import { WORKLET_SOURCE } from '../worklet-source.generated.js';
 
 type NodeFactory = NonNullable<RendererOptions['createNode']>;
 
+const PASS_FACTORY =
+  'Pass createNode: (context, name, options) => new AudioWorkletNode(context, name, options), with its class';
+
 /** One address for the page's life, so that a context loads the module once however many calls race. */
 let embeddedUrl: string | undefined;
 
@@ -59,12 +62,17 @@ function checkOpen(context: AudioContextLike): void {
 }
 
 async function factoryFor(context: AudioContextLike): Promise<NodeFactory> {
+  if (typeof AudioWorkletNode === 'undefined') {
+    throw new TypeError(
+      `There is no global AudioWorkletNode here, as in Node. ${PASS_FACTORY}, from the context's package, such as node-web-audio-api.`,
+    );
+  }
   // Unlike instanceof, the tag also knows a native context from another frame.
   if (Symbol.toStringTag in context) return (...args) => new AudioWorkletNode(...args);
   const foreign = (cause?: unknown): Error =>
     new TypeError(
       'context is from a wrapper, or a copy of standardized-audio-context, that this library cannot reach. ' +
-        'Pass createNode: (context, name, options) => new AudioWorkletNode(context, name, options), with its class.',
+        `${PASS_FACTORY}.`,
       { cause },
     );
   const wrapper = await import('standardized-audio-context').catch((cause) => Promise.reject(foreign(cause)));

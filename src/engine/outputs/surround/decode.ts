@@ -4,8 +4,11 @@ import { all, mul } from '../../../common/simd/lanes';
 import { OUTPUT_7_1, OUTPUT_AMBISONIC1, OUTPUT_QUAD } from '../../../protocol/kernel.generated';
 import { addFeeds, addTo, type Bus, CHANNELS, DIFFUSE, FEED, STEREO } from '../../buses/bus';
 import { config, output } from '../../records/state';
-import { diffuserAt } from '../decorrelator';
+import { diffuserAt } from './diffusers';
 import { LFE_CHANNEL, speakersOf } from './speakers';
+
+/** Hertz. Below it the decorrelators agree, and would only move the bass to one speaker. */
+const LOWEST: f32 = 40;
 
 const scrambled: usize = memory.data(FEED, 16);
 const total: usize = memory.data(FEED, 16);
@@ -27,6 +30,7 @@ function channelOf(choice: i32, speaker: i32): i32 {
 function addRing(choice: i32, diffusers: usize, first: i32, feed: usize, channels: usize, frames: i32): void {
   const count = speakersOf(choice);
   const root = sqrt(f32(count));
+  diffuserAt(diffusers, first).highPass(feed, frames, LOWEST);
   memory.fill(total, 0, FEED);
   for (let speaker = 1; speaker < count; speaker++) {
     addFeeds(

@@ -46,6 +46,9 @@ const RINGS: usize = memory.data<f32>([
   -150, 150, -90, 90,  60, 60, 60, 60,  60, 60, 60, 60,
 ], 16);
 
+/** Of a stereo source's side, where that is spread. With all of it, speakers on one side would correlate by a half. */
+const SIDE_SHARE: f32 = 0.75;
+
 export const LFE_CHANNEL = 3;
 
 /** Without the LFE. */
@@ -85,7 +88,7 @@ export function encodeSpeakers(choice: i32, arrival: Arrival, out: Placement): v
     // A stereo source's side goes to the left, and against the right.
     const side = mul(
       all(arrival.level),
-      root(only(above(square(speakers.angle), all(0)), mul(add(aimed, all(even)), all(arrival.width)))),
+      root(only(above(square(speakers.angle), all(0)), mul(add(aimed, all(even * SIDE_SHARE)), all(arrival.width)))),
     );
     out.setRoute(CHANNELS + bank, 1, pick(above(speakers.angle, all(0)), negate(side), side));
   }
