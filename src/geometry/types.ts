@@ -8,7 +8,7 @@ export type Quat = ArrayLike<number> | { x: number; y: number; z: number; w: num
 export type Transform =
   | { position?: Vec3; rotation?: Quat; scale?: Vec3 | number; matrix?: never }
   | {
-      matrix: ArrayLike<number> | { elements: ArrayLike<number> } | { m: ArrayLike<number> };
+      matrix: ArrayLike<number> | { elements: ArrayLike<number> };
       position?: never;
       rotation?: never;
       scale?: never;

@@ -105,14 +105,17 @@ export interface EmitterReading extends BodyReading {
   path: [number, number, number][];
 }
 
-/** The listener, or an emitter. */
+/** With Babylon.js's `Matrix`. */
+type BabylonTransform = { matrix: { m: ArrayLike<number> } };
+
+/** The listener, an emitter, an obstacle or a room. */
 export interface Body {
   /**
    * Without `at`, the body glides to the transform and drops its scheduled motion: call it every frame.
    * With `at`, it moves linearly and arrives exactly then.
    * @example renderer.listener.setTransform({ position: camera.position, rotation: camera.quaternion });
    */
-  setTransform(transform: Transform, options?: TransformOptions): void;
+  setTransform(transform: Transform | BabylonTransform, options?: TransformOptions): void;
   /**
    * Moves the body through keyframes, on the audio thread.
    * @example lift.animate([{ time: 0, position: [0, 0, 0] }, { time: 4, position: [0, 12, 0] }]);

@@ -35,8 +35,9 @@ export class BodyHandle implements Body, Subject {
     return !this.disposed && this.session.open;
   }
 
-  setTransform(transform: Transform, options?: TransformOptions): void {
+  setTransform(given: object, options?: TransformOptions): void {
     if (!this.usable) return;
+    const transform = given as Transform;
     checkNotMisspelt(transform);
     if (options !== undefined) {
       const frames = this.session.checkTiming(options, STOP_FADE, TRANSFORM_OPTION_KEYS);
