@@ -11,6 +11,7 @@ import {
   Suspense,
   use,
   useEffect,
+  useLayoutEffect,
   useRef,
 } from 'react';
 import * as THREE from 'three';
@@ -222,6 +223,29 @@ test("shapes follow their parent's geometry", async () => {
   expect(hear()[1]).toBeGreaterThan(0.1);
   await show(fan(4), wall({ material: undefined }));
   expect(hear()[1]).toBeLessThan(0.02);
+});
+
+test.each([
+  ['useLayoutEffect', useLayoutEffect],
+  ['useEffect', useEffect],
+])('a shape has the instances and vertices that its parent sets in %s', async (_, useSetUp) => {
+  function Fence() {
+    const ref = useRef();
+    useSetUp(() => void ref.current.setMatrixAt(0, new THREE.Matrix4().makeTranslation(2, 0, 0)), []);
+    const geometry = h('boxGeometry', { args: [0.2, 500, 500] });
+    return h('instancedMesh', { ref, args: [null, null, 1] }, geometry, h(Obstacle, { material: HALF }));
+  }
+  function Fan({ clip }) {
+    const ref = useRef();
+    useSetUp(() => void ref.current.translate(4.5, 0, 0), []);
+    return h('mesh', null, h('boxGeometry', { ref }), h(Emitter, { shape: 'parent', spread: 0, clip, loop: true }));
+  }
+  const { show, hear, dc, camera, errors } = await createCanvas(Fragment);
+  camera.position.x = 1;
+  await show(h(Fence), h(Emitter, { clip: dc, loop: true, position: [5, 0, 0] }));
+  expect(hear()).toEqual(near(0, 0.125));
+  await show(h(Fan, { clip: dc }));
+  expect([hear(), errors.size]).toEqual([near(0, 1 / 3), 0]);
 });
 
 test('a room rings by its props while it is mounted', async () => {
