@@ -23,7 +23,9 @@ export class Soundscape {
   private output?: Comparison['output'];
 
   static async load(renderer: BaseRenderer, scene: Scene): Promise<Soundscape> {
-    return new Soundscape(renderer, scene, await loadScene(renderer, scene, { resolveClip }));
+    // The output is the visitor's choice, so the scene's switches of it are kept for saving and not played.
+    const { changes, ...played } = scene;
+    return new Soundscape(renderer, scene, await loadScene(renderer, played, { resolveClip }));
   }
 
   private constructor(

@@ -9,12 +9,16 @@ export function setText(id: string, text: string): void {
 
 let hideMessage: ReturnType<typeof setTimeout>;
 
-/** News goes by itself. A problem stays until the next message or a click, and progress until its work ends. */
+/** News goes by itself. A problem stays until the next message, edit or click, and progress until its work ends. */
 export function say(text: string, kind: 'news' | 'problem' | 'progress' = 'news'): void {
   setText('message', text);
   element('message').className = kind;
   clearTimeout(hideMessage);
   if (kind === 'news') hideMessage = setTimeout(() => setText('message', ''), 6000);
+}
+
+export function dropProblem(): void {
+  if (element('message').className === 'problem') say('');
 }
 
 /** Shows `text` while `work` takes. */

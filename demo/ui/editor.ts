@@ -16,11 +16,11 @@ import { carry, headingOf, type Pose, poseOf, UP, yaw } from '../level/pose.js';
 import { EAR_HEIGHT } from '../level/walk.js';
 import type { Project } from '../project/index.js';
 import type { View } from '../view/index.js';
-import { attempt, create, element, onPress } from './dom.js';
+import { attempt, create, dropProblem, element, onPress } from './dom.js';
 import type { Field } from './fields.js';
 import { Gizmo } from './gizmo.js';
 import { createInspector } from './inspector.js';
-import { onKey } from './keys.js';
+import { onKey, shortcutOf } from './keys.js';
 import { playing, SoundPicker } from './sound-picker.js';
 
 /** What can be added: its name, and its place from the listener's feet. A room is put around the listener. */
@@ -75,6 +75,7 @@ export class Editor {
     project.addEventListener('travel', () => this.gizmo.cancel());
     project.addEventListener('load', () => this.select(undefined));
     project.addEventListener('edit', () => this.refresh());
+    project.addEventListener('edit', dropProblem);
     this.refresh();
   }
 
@@ -113,8 +114,11 @@ export class Editor {
     this.update();
   }
 
-  private takeKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
-    const shortcut = ctrlKey || metaKey ? key.toLowerCase() : '';
+  private takeKey(event: KeyboardEvent): boolean {
+    const { key, shiftKey } = event;
+    const shortcut = shortcutOf(event);
+    // Leaving a box enters what was typed in it, so that this is saved too.
+    if (shortcut === 's') document.querySelector<HTMLElement>('[type=number]:focus')?.blur();
     if (key === 'Escape' && this.gizmo.dragging) this.gizmo.cancel();
     else if (key === 'Escape') this.select(undefined);
     else if (key === 'Delete') element('delete').click();

@@ -7,8 +7,9 @@ let clicked = false;
 addEventListener('pointerdown', () => (clicked = true), { capture: true });
 addEventListener('keydown', ({ code }) => (clicked &&= code !== 'Tab'), { capture: true });
 
-function belongsToControl({ target, code }: KeyboardEvent): boolean {
-  if (!(target instanceof Element)) return false;
+function belongsToControl(event: KeyboardEvent): boolean {
+  const { target, code } = event;
+  if (!(target instanceof Element) || shortcutOf(event) === 's') return false;
   if (target.matches('input[type=number]')) return true;
   return !clicked && target.matches(code.startsWith('Arrow') ? 'input, select' : 'select');
 }
@@ -20,6 +21,11 @@ export function onKey(take: (event: KeyboardEvent) => boolean): void {
     event.preventDefault();
     releaseKeys();
   });
+}
+
+/** The letter that is pressed with Ctrl or ⌘, if any. */
+export function shortcutOf({ key, ctrlKey, metaKey }: KeyboardEvent): string | undefined {
+  return ctrlKey || metaKey ? key.toLowerCase() : undefined;
 }
 
 export function isPlain({ ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {

@@ -188,6 +188,19 @@ test('the inspector shows what is so, and unsaved edits are not dropped unasked'
   expect(await field('Gain').inputValue()).toBe('10');
 });
 
+test('a refusal goes once it is mended, and Ctrl+S saves what is being typed', async () => {
+  const { page, openAlone, button, field, enter, told, message } = await arrive();
+  await openAlone({});
+  await button('Add room').click();
+  await enter('Decay, s', 99);
+  await told('decay must be');
+  await enter('Decay, s', 2);
+  expect(await message()).toBe('');
+  await field('Decay, s').fill('3');
+  const [download] = await Promise.all([page.waitForEvent('download'), page.keyboard.press('Control+s')]);
+  expect(JSON.parse(await readFile(await download.path(), 'utf8')).rooms.room.decay).toBe(3);
+});
+
 test('a file goes to the emitter that was meant, and a slow or bad one changes nothing', async () => {
   const { page, listen, button, choose, told, openAlone, select, drop, middle, field, message } = await arrive();
   const playbacks = [{ clip: 'hiss', loop: true }];

@@ -97,6 +97,16 @@ test('an edit that is refused changes nothing', async () => {
   expect(levels()).toEqual(near(before));
 });
 
+test('a scene that switches its output opens, leaves the page’s output alone, and keeps its switches', async () => {
+  const changes = [
+    { at: 0.5, output: 'quad' },
+    { at: 1, output: 'mono' },
+  ] as const;
+  const { project, levels } = await open({ ...SCENE, renderer: { output: '5.1' }, changes });
+  expect(levels()).toEqual((await open(SCENE)).levels());
+  expect(project.scene.changes).toEqual(changes);
+});
+
 test('a drag of a slider is undone as one edit', async () => {
   const { project } = await open(SCENE);
   for (const gains of [
