@@ -24,6 +24,7 @@ import { planUnplaced, UNPLACED_KEYS, Unplaced } from './handles/unplaced.js';
 import type { Origin } from './handles/voice.js';
 import type * as ObstacleCode from './obstacles/code.js';
 import { ObstacleHandle } from './obstacles/handle.js';
+import { ObstacleSite } from './obstacles/site.js';
 import type * as RoomCode from './rooms/code.js';
 import { RoomHandle, type RoomSite } from './rooms/handle.js';
 import { type CodeSource, Site } from './site.js';
@@ -68,7 +69,7 @@ export abstract class RendererBase implements BaseRenderer {
   protected readonly session: Session;
   protected abstract readonly obstacleCode: CodeSource<typeof ObstacleCode>;
   protected abstract readonly roomCode: CodeSource<typeof RoomCode>;
-  protected obstacles: Site<typeof ObstacleCode> | null = null;
+  protected obstacles: ObstacleSite | null = null;
   protected rooms: RoomSite | null = null;
   private readonly patchbay: Patchbay | null;
   private probe: ProbeHandle | null = null;
@@ -177,7 +178,7 @@ export abstract class RendererBase implements BaseRenderer {
 
   createObstacle(options: ObstacleOptions): Obstacle {
     this.session.requireOpen('create an obstacle');
-    this.obstacles ??= new Site(this.session, this.obstacleCode, 'obstacles');
+    this.obstacles ??= new ObstacleSite(this.session, this.obstacleCode, 'obstacles');
     return new ObstacleHandle(this.session, this.obstacles, options);
   }
 

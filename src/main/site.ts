@@ -8,9 +8,6 @@ type Job<Code> = (code: Code) => Steps<void>;
 /** What a renderer's obstacles share, or its rooms: their limits, their code, and the queue in which they are built. */
 export class Site<Code extends { extension(): Uint8Array<ArrayBuffer> }> {
   readonly places: Slots = new Slots();
-  triangles = 0;
-  /** Set by each new obstacle, for a renderer that links them by itself. */
-  unlinked = false;
   private readonly queue: Job<Code>[] = [];
   private working = false;
   private built: Promise<void> | null = null;
@@ -19,9 +16,9 @@ export class Site<Code extends { extension(): Uint8Array<ArrayBuffer> }> {
 
   /** The `source` is the code itself only where the engine is on this thread. */
   constructor(
-    private readonly session: Session,
+    protected readonly session: Session,
     private readonly source: CodeSource<Code>,
-    private readonly name: 'obstacles' | 'rooms',
+    private readonly name: string,
   ) {
     if (typeof source === 'function') return;
     session.link.post({ kind: 'extend', bytes: source.extension() }, []);
@@ -30,7 +27,6 @@ export class Site<Code extends { extension(): Uint8Array<ArrayBuffer> }> {
 
   /** Unless the engine is on this thread, the `job` is done in slices, after the earlier ones. */
   build(job: Job<Code>, large = false): void {
-    this.unlinked = true;
     if (typeof this.source !== 'function') {
       runAtOnce(job(this.source));
       return;
@@ -49,14 +45,13 @@ export class Site<Code extends { extension(): Uint8Array<ArrayBuffer> }> {
     });
   }
 
-  private async work(large: boolean): Promise<void> {
+  protected async work(large: boolean): Promise<void> {
     this.working = true;
     // The caller's own run comes first, and may add more. Checking a large shape has taken enough of this task.
     await (large && new Promise((resolve) => setTimeout(resolve)));
     this.code ??= await this.load();
     await runInSlices(this.drain(this.code));
     await this.session.uploads.settled;
-    if (this.name === 'obstacles') await this.link();
   }
 
   private async load(): Promise<Code> {
@@ -80,13 +75,5 @@ export class Site<Code extends { extension(): Uint8Array<ArrayBuffer> }> {
       this.queue.length = 0;
       this.working = false;
     }
-  }
-
-  /** The audio thread links between its blocks, a little for each message. */
-  private async link(): Promise<void> {
-    const { session } = this;
-    session.outbox.commit();
-    // A request fails only when the renderer ends.
-    while (session.open && (await session.link.request({ kind: 'link' }).catch(() => null))?.more);
   }
 }

@@ -6,24 +6,23 @@ import { toPose } from '../../geometry/transform.js';
 import { AT_ONCE } from '../../protocol/batch.js';
 import { BodyHandle, checkFirstPose } from '../handles/body.js';
 import { checkGroup, type GroupHandle } from '../handles/group.js';
-import type { Site } from '../site.js';
 import type { Session } from '../transport/session.js';
 import type { Obstacle, ObstacleOptions, ObstacleSettings, Timing } from '../types.js';
 import { TRANSFORM_KEYS } from '../validate/keyframes.js';
 import { SET_FADE } from '../validate/options.js';
-import type * as Code from './code.js';
 import { checkMaterial } from './materials.js';
+import type { ObstacleSite } from './site.js';
 
 /** In all of a renderer's obstacles together. */
 const MAX_TRIANGLES = 200_000;
 const FEW_TRIANGLES = 1000;
 
 export class ObstacleHandle extends BodyHandle implements Obstacle {
-  private readonly site: Site<typeof Code>;
+  private readonly site: ObstacleSite;
   private readonly group: GroupHandle | null;
   private readonly triangles: number;
 
-  constructor(session: Session, site: Site<typeof Code>, options: ObstacleOptions) {
+  constructor(session: Session, site: ObstacleSite, options: ObstacleOptions) {
     checkKeys('options', options, [...TRANSFORM_KEYS, 'shape', 'material', 'group']);
     const pose = checkFirstPose('options', options);
     const { material = 'brick' } = options;
@@ -43,6 +42,7 @@ export class ObstacleHandle extends BodyHandle implements Obstacle {
     this.group = group;
     this.triangles = surface.triangles;
     site.triangles = triangles;
+    site.unlinked = true;
     group?.members.add(this);
     const { id, place } = this;
     const { serial } = session.outbox.live;
