@@ -6,7 +6,7 @@ import { MAX_RINGING } from '../../src/protocol/constants.js';
 import { stage } from '../support/hear.js';
 import { decibels, deviation, figure, impulse, join, largestKink, noise, peak, RATE } from '../support/measure.js';
 import { decayIn, octave } from './acoustics.js';
-import { box, energy, HALL, HISS, HUM, levelOf, STUDY, stretch } from './listen.js';
+import { box, energy, HALL, HISS, HUM, less, levelOf, STUDY, stretch } from './listen.js';
 
 /** Turned away behind a narrow cone, so that only its tail is heard. */
 const UNSEEN = { position: [0, 0, -1], coneInnerAngle: 120, coneOuterAngle: 120 };
@@ -80,7 +80,7 @@ it('rings a room for a shot at once, though every reverberator is busy further a
     return stretch(renderer.render(1.2), 0.5);
   };
   const [alone, crowded, background] = [await render(0, 100), await render(12, 100), await render(12, 0)];
-  const tail = crowded.map((ear, index) => ear.map((sample, frame) => sample - background[index][frame]));
+  const tail = less(crowded, background);
   expect(Math.abs(levelOf(tail) - levelOf(alone))).toBeLessThan(0.5);
 });
 

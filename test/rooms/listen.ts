@@ -23,6 +23,9 @@ export interface Sounding {
   renderer?: OfflineRendererOptions;
 }
 
+export const less = (whole: Float32Array[], part: Float32Array[]): Float32Array[] =>
+  whole.map((channel, index) => channel.map((sample, frame) => sample - part[index][frame]));
+
 /** What rooms add to one source: the scene, less the same with a source that does not feed them. */
 export async function tailOf(source: EmitterOptions, build: Build, { sound, seconds, renderer }: Sounding) {
   const render = async (reverb: number) => {
@@ -32,7 +35,7 @@ export async function tailOf(source: EmitterOptions, build: Build, { sound, seco
     return scene.renderer.render(seconds);
   };
   const [wet, dry] = [await render(source.reverb ?? 1), await render(0)];
-  return { dry, tail: wet.map((channel, index) => channel.map((sample, frame) => sample - dry[index][frame])) };
+  return { dry, tail: less(wet, dry) };
 }
 
 export const energy = (channels: Signal[]): number =>

@@ -12,10 +12,10 @@ import {
   opaque,
   triangles,
 } from '../obstacles/levels.js';
-import { yaw } from '../support/hear.js';
+import { stage, yaw } from '../support/hear.js';
 import { balance, correlation, figure } from '../support/measure.js';
 import { decayIn } from './acoustics.js';
-import { box, HALL, HISS, levelOf, STUDY, type Stage, steepestChange, stretch, tailOf } from './listen.js';
+import { box, HALL, HISS, less, levelOf, STUDY, type Stage, steepestChange, stretch, tailOf } from './listen.js';
 
 const INDOORS: RoomOptions = {
   ...cuboid([
@@ -261,5 +261,18 @@ describe('walking out', () => {
     });
     expect(figure(`dB in 50 ms, walking out ${name}`, steepestChange(tail, 1.9))).toBeLessThan(1.5);
     expect(levelOf(stretch(tail, seconds - 0.1))).toBeLessThan(levelOf(stretch(tail, 1.9, 2)) - 6);
+  });
+
+  it.each([false, true])('is smooth too for a sound that leaves (with the listener: %s)', async (together) => {
+    const { keyframes, seconds } = walk([1.5, 1.5, 0], [1.5, 1.5, 9], 1.5);
+    const render = async (reverb: number) => {
+      const scene = await stage();
+      furnish(scene, { rooms: [INDOORS], walls: HOUSE_WITH_DOORWAY, listener: [0, 1.5, 0] });
+      if (together) scene.listener.animate(keyframes);
+      scene.loop({ reverb }, await scene.clip(HISS)).emitter.animate(keyframes);
+      return scene.renderer.render(seconds);
+    };
+    const tail = less(await render(1), await render(0));
+    expect(figure('dB in 50 ms, a sound walking out', steepestChange(tail, 1.9))).toBeLessThan(1.5);
   });
 });

@@ -19,7 +19,7 @@ import { findShares, work } from './shares';
 /** Seconds between an emitter's turns, unless there are so many that they outrun the budget. */
 const BETWEEN_TURNS = 0.06;
 /** Seconds in which a share covers most of the way to its target. */
-const SMOOTHING = 0.06;
+const SMOOTHING = 0.15;
 /** In the units of `Probe.work`: for the turns of one cell, and with those that cannot wait. */
 const WORK = 1500;
 const MOST_WORK = 30_000;
@@ -54,7 +54,7 @@ export function takeTurns(): void {
 /** It does arrive, so that a route can end. */
 function approach(from: v128, to: v128, share: f32): v128 {
   const left = mul(sub(from, to), all(f32(1) - share));
-  return add(to, only(above(magnitude(left), all(1e-6)), left));
+  return add(to, only(above(magnitude(left), all(1e-4)), left));
 }
 
 /** Brings its shares to the batch's frame. A sound that starts has them at once. */
