@@ -47,6 +47,15 @@ export class Tour {
     this.schedule();
   }
 
+  /** An edit starts a body's motion on the world's clock. This puts the door back on the walk's. */
+  retimeDoor(): void {
+    const { renderer, scene } = this.soundscape;
+    const { body } = this.door;
+    if (!body) return;
+    scheduleMotion(body, scene.obstacles?.door ?? {}, renderer.currentTime - this.time);
+    if (!this.running) body.cancelMotion();
+  }
+
   /** Turns left by `radians`, and takes a step in the listener's own space. Walking into the door opens it. */
   step(radians: number, step: Vector3): void {
     const { renderer, scene, obstacles } = this.soundscape;

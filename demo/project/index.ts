@@ -1,7 +1,9 @@
 import { parseScene, type Scene } from 'volumetric-audio/scene';
 import { forgetAllBut } from '../audio/clips.js';
+import { MOTION_FIELDS } from '../audio/motion.js';
 import type { Soundscape } from '../audio/soundscape.js';
 import { Tour } from '../audio/tour.js';
+import { type Address, changedFields } from '../level/bodies.js';
 import { History } from './history.js';
 
 /**
@@ -28,7 +30,7 @@ export class Project extends EventTarget {
     this.checkIdle();
     // A slider keeps to its range, and moves too often for all of a large scene to be checked each time.
     if (!gesture) parseScene(next);
-    this.soundscape.follow(next);
+    this.follow(next);
     this.history.record(next, gesture);
     this.dispatchEvent(new Event('edit'));
   }
@@ -39,10 +41,16 @@ export class Project extends EventTarget {
     const next = this.history.peek(step);
     if (!next) return;
     this.dispatchEvent(new Event('travel'));
-    if (this.soundscape.canFollow(next)) this.soundscape.follow(next);
+    if (this.soundscape.canFollow(next)) this.follow(next);
     else await this.load(next);
     this.history.move(step);
     this.dispatchEvent(new Event('edit'));
+  }
+
+  /** Puts a body that was moved by hand back where the scene has it. */
+  putBack(address: Address): void {
+    this.soundscape.putBack(address);
+    if (this.soundscape.bodyAt(address) === this.tour.door.body) this.tour.retimeDoor();
   }
 
   /** Plays the scene from its start: the walk, the motion and every timed sound. */
@@ -55,6 +63,12 @@ export class Project extends EventTarget {
     this.history = new History(scene);
     forgetAllBut(Object.values(scene.clips ?? {}));
     this.dispatchEvent(new Event('edit'));
+  }
+
+  private follow(next: Scene): void {
+    const changed = changedFields(this.scene.obstacles?.door ?? {}, next.obstacles?.door ?? {});
+    this.soundscape.follow(next);
+    if (changed.some((field) => MOTION_FIELDS.includes(field))) this.tour.retimeDoor();
   }
 
   /** The scene that is playing stays until the next has loaded. */

@@ -57,7 +57,7 @@ export class Editor {
     this.gizmo = new Gizmo(view.stage, {
       onGrab: () => project.tour.pause(),
       onRelease: (from, to) => attempt(() => this.move(from, to)),
-      onCancel: () => this.selected && project.soundscape.putBack(this.selected),
+      onCancel: () => this.selected && project.putBack(this.selected),
     });
     for (const mode of ['translate', 'rotate', 'scale'] as const)
       element(mode).onclick = () => this.gizmo.setMode(mode);
@@ -135,7 +135,7 @@ export class Editor {
     try {
       project.edit(withBody(project.scene, selected, carry(describe(project.scene, selected) ?? {}, from, to)));
     } catch (error) {
-      project.soundscape.putBack(selected);
+      project.putBack(selected);
       throw error;
     }
   }

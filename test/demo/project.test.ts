@@ -5,6 +5,7 @@ import { Soundscape } from '../../demo/audio/soundscape.js';
 import { DEFAULTS, describe, withBody, withFields, without } from '../../demo/level/bodies.js';
 import { createLevel } from '../../demo/level/index.js';
 import { carry, poseOf, yaw } from '../../demo/level/pose.js';
+import { AT_HALL } from '../../demo/level/walk.js';
 import { Project } from '../../demo/project/index.js';
 import { rms } from '../../demo/sounds/loop.js';
 
@@ -130,6 +131,30 @@ test('undo brings back timed sounds, at their times', async () => {
   await project.travel(-1);
   expect(rms(renderer.render(1)[1])).toBe(0);
   expect(rms(renderer.render(1)[1])).toBeGreaterThan(0.001);
+});
+
+test('an edited door keeps the time of the walk, paused or not', async () => {
+  const { renderer, project } = await open({ ...createLevel(), emitters: {} });
+  const { tour } = project;
+  const address = { section: 'obstacles', name: 'door' } as const;
+  const door = describe(project.scene, address) ?? {};
+  const staysOpen = (seconds = 0.5) => {
+    renderer.render(seconds);
+    expect(tour.door.isOpen).toBe(true);
+  };
+  tour.resume(AT_HALL);
+  staysOpen(30.5);
+  tour.pause();
+  project.edit(withBody(project.scene, address, carry(door, poseOf(door), { ...poseOf(door), position: [0, 0, 0] })));
+  // The walk would have shut it by now.
+  staysOpen(4);
+  project.putBack(address);
+  staysOpen();
+  tour.resume();
+  await project.travel(-1);
+  staysOpen();
+  renderer.render(3);
+  expect(tour.door.isOpen).toBe(false);
 });
 
 test('a moved lift takes its ride with it, and keeps its phase', async () => {
