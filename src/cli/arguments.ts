@@ -62,6 +62,10 @@ export function readArguments(args: string[]): RenderRequest | 'help' | 'version
 }
 
 function toRequest(args: string[]): RenderRequest | 'help' | 'version' {
+  // Other commands mean the file by it, and this library the channels.
+  if (args.some((arg) => /^--output(=|$)/.test(arg))) {
+    throw new Error('there is no --output; use --out for the file, or --mode for its channels');
+  }
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true, allowNegative: true });
   const [command, scene, ...extra] = positionals;
   if (values.help || command === 'help' || args.length === 0) return 'help';

@@ -39,6 +39,9 @@ function notUtf8(): SyntaxError {
 
 function toText(source: string | Uint8Array): string {
   if (typeof source === 'string') return source.replace(/^\uFEFF/, '');
+  if (String.fromCharCode(...source.subarray(0, 4)) === 'glTF') {
+    throw new SyntaxError('the scene must be JSON, but is a glTF model, which loadGltfAudio plays');
+  }
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(source);
   } catch {

@@ -225,6 +225,8 @@ test.each([
   ['render -o out.wav', 'name the scene file'],
   ['render scene.json', 'with -o out.wav'],
   ['render scene.json out.wav', 'put -o before the output'],
+  ['render scene.json --output out.wav', 'use --out for the file, or --mode for its channels'],
+  ['render scene.json -o out.wav --output=5.1', 'use --out for the file, or --mode for its channels'],
   ['render scene.json -o out.mp3', 'always WAV'],
   ['render scene.json -o out.wav -r 44.1', '--sample-rate must be a whole number from 8000 to 768000, but is 44.1'],
   ['render scene.json -o out.wav -d 1,5', '--duration must be a finite number, 0 or more, but is "1,5"'],

@@ -27,6 +27,7 @@ test.each([
 test.each([
   ['UTF-16', Buffer.from(`\uFEFF${TEXT}`, 'utf16le'), 'save it as UTF-8'],
   ['UTF-16 with no BOM', Buffer.from('{"version":1}', 'utf16le'), 'save it as UTF-8'],
+  ['a .glb', Buffer.from('glTF\x02\0\0\0'), 'a glTF model, which loadGltfAudio plays'],
   ['Latin-1', Buffer.from(TEXT, 'latin1'), 'save it as UTF-8'],
   ['nothing', ' \n', 'the scene is empty'],
   ['half a file', TEXT.slice(0, TEXT.indexOf('"emitters"')), 'cut off'],
