@@ -1,3 +1,11 @@
+import { wrongType } from '../common/check.js';
+import type { BaseRenderer } from '../main/types.js';
+
+/** A forgotten `await` would otherwise fail far from its cause, or leave the listener standing with no word. */
+export function checkRenderer(renderer: BaseRenderer): void {
+  if (typeof renderer?.createEmitter !== 'function') throw wrongType('renderer', renderer, 'a renderer');
+}
+
 /** A node gives its body's transform, so options may not. */
 export function refuseTransform(options: object, remedy: string): void {
   for (const field of ['position', 'rotation', 'scale', 'matrix']) {

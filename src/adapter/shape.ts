@@ -114,9 +114,13 @@ function gather(pieces: Piece[], welds: boolean): Gathered {
 /** Whether no edge is a rim, with only one face. */
 function isClosed({ points, indices }: Gathered): boolean {
   const faces = new Map<number, number>();
+  const counted = new Set<string>();
   for (let i = 0; i < indices.length; i += 3) {
     const [a, b, c] = indices.slice(i, i + 3).sort((first, second) => first - second);
-    if (a === b || b === c) continue;
+    const face = `${a},${b},${c}`;
+    // A double-sided mesh has each face twice.
+    if (a === b || b === c || counted.has(face)) continue;
+    counted.add(face);
     for (const edge of [a * points.length + b, b * points.length + c, a * points.length + c]) {
       faces.set(edge, (faces.get(edge) ?? 0) + 1);
     }

@@ -1,6 +1,7 @@
 /** Keeps bodies where Babylon.js draws their nodes. */
 
 import type { Node, Scene } from '@babylonjs/core';
+import { checkRenderer } from '../adapter/options.js';
 import type { Transform } from '../geometry/types.js';
 import type { RendererBase } from '../main/base-renderer.js';
 import type { BaseRenderer, Body } from '../main/types.js';
@@ -14,6 +15,7 @@ export const isCamera = (node: Node): boolean => 'getViewMatrix' in node;
 
 /** A mismatch would pass unnoticed at first: the ears would be right, and only front and back swapped. */
 export function checkHandedness(renderer: BaseRenderer, scene: Scene): void {
+  checkRenderer(renderer);
   // biome-ignore lint/complexity/useLiteralKeys: it is protected
   if ((renderer as RendererBase)['session'].config.leftHanded !== scene.useRightHandedSystem) return;
   const side = scene.useRightHandedSystem ? 'right' : 'left';

@@ -1,6 +1,6 @@
 /** The sound that a glTF's `extras` describe, on the nodes that Babylon.js made of it. */
 
-import type { AbstractMesh, Node } from '@babylonjs/core';
+import type { AbstractMesh, InstancedMesh, Node } from '@babylonjs/core';
 import { readExtras } from '../adapter/gltf/extras.js';
 import { type Host, loadPlans } from '../adapter/gltf/load.js';
 import { atNode } from '../adapter/gltf/plan.js';
@@ -25,15 +25,15 @@ export async function loadGltfAudio(
   gltf: LoadedGltf,
   options: GltfAudioOptions = {},
 ): Promise<GltfAudio> {
-  const nodes = nodesOf(gltf).filter((node) => node.metadata?.gltf?.extras);
+  const nodes = nodesOf(gltf).filter(extrasOf);
   // A skinned node becomes a mesh and an empty, each with its name and extras.
   const isSkinned = (node: Node) => ownParts(node).some((part) => (part as AbstractMesh).skeleton);
-  const skinned = new Set(nodes.filter(isSkinned).map(({ name }) => name));
+  const skinned = new Set(nodes.filter(isSkinned).map(nameOf));
   const plans = nodes.flatMap((node) => {
-    if (skinned.has(node.name) && !isSkinned(node)) return [];
+    const name = nameOf(node);
+    if (skinned.has(name) && !isSkinned(node)) return [];
     checkHandedness(renderer, node.getScene());
-    const { name, metadata } = node;
-    const plan = atNode(name, () => readExtras(metadata.gltf.extras, () => piecesOf(node, ownParts(node))));
+    const plan = atNode(name, () => readExtras(extrasOf(node), () => piecesOf(node, ownParts(node))));
     return plan ? [{ ...plan, node, name }] : [];
   });
   const host: Host<Node, Emitter, Obstacle, Room> = {
@@ -59,7 +59,17 @@ function nodesOf(gltf: LoadedGltf): Node[] {
   throw wrongType('gltf', gltf, 'the result of ImportMeshAsync, an AssetContainer, a scene or a node');
 }
 
-/** The loader makes a child of each material's faces, and only its name tells it from a node of the file. */
+/** The loader gives metadata to each node of the file. An instance that is made later has none, and takes its source's. */
+function extrasOf(node: Node): Node['metadata'] {
+  return (node.metadata ?? (node as InstancedMesh).sourceMesh?.metadata)?.gltf?.extras;
+}
+
+/** Without what `instantiateModelsToScene` puts before the file's name. */
+function nameOf(node: Node): string {
+  return node.name.replace(/^(Clone|instance) of /, '');
+}
+
+/** The loader makes a child of each material's faces, and only its name, which a copy may add to, tells it from a node. */
 function ownParts(node: Node): Node[] {
-  return [node, ...node.getChildren((child) => /_primitive\d+$/.test(child.name))];
+  return [node, ...node.getChildren((child) => /_primitive\d/.test(child.name))];
 }

@@ -1,4 +1,5 @@
 import { Matrix4, Object3D } from 'three';
+import { checkRenderer } from '../adapter/options.js';
 import type { Transform } from '../geometry/types.js';
 import type { BaseRenderer, Body } from '../main/types.js';
 import { findWorldMatrix } from './world.js';
@@ -20,6 +21,7 @@ export abstract class BodyObject extends Object3D {
   #jumpsUntil = Infinity;
 
   constructor(renderer: BaseRenderer) {
+    checkRenderer(renderer);
     super();
     this.#renderer = renderer;
     this.#expectJump();

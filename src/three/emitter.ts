@@ -1,5 +1,5 @@
 import { turnAbout } from '../adapter/facing.js';
-import { given, refuseTransform, snapshot } from '../adapter/options.js';
+import { checkRenderer, given, refuseTransform, snapshot } from '../adapter/options.js';
 import type { Shape, Transform } from '../geometry/types.js';
 import type { BaseRenderer, Emitter, EmitterSettings, Group, Timing } from '../main/types.js';
 import { BodyObject, RESET } from './body.js';
@@ -24,6 +24,7 @@ export class EmitterObject extends BodyObject {
   #disposed = false;
 
   constructor(renderer: BaseRenderer, options: EmitterObjectOptions = {}) {
+    checkRenderer(renderer);
     refuseTransform(options, 'place the object, as any Object3D');
     const emitter = options === LATER ? undefined : createEmitter(renderer, options);
     super(renderer);

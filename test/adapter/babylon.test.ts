@@ -5,8 +5,10 @@ import { ImportMeshAsync, LoadAssetContainerAsync } from '@babylonjs/core/Loadin
 import '@babylonjs/core/Materials/standardMaterial.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
+import { CreateCylinder } from '@babylonjs/core/Meshes/Builders/cylinderBuilder.js';
 import { CreateLines } from '@babylonjs/core/Meshes/Builders/linesBuilder.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
@@ -246,6 +248,57 @@ test("each copy of a container's models has a sound of its own", async () => {
     await loadGltfAudio(renderer, copy, { clips: { dc } });
   }
   expect(hear()).toEqual(near(0.5, 0.25));
+});
+
+test.each([
+  ['by default', undefined, ['Fan', 'Hum']],
+  ['with a number', (name) => `${name} 2`, ['Fan 2', 'Hum 2']],
+])(
+  'a copy that is named %s keeps its geometry, and goes by the names that its maker knows',
+  async (_, rename, names) => {
+    const { scene, renderer, dc, hear } = await createWorld();
+    const extras = { audio: 'emitter', audio_clip: 'dc', audio_spread: 0, audio_autoplay: 0 };
+    const draws = [0, 1].map((side) => [4, boxFaces([side])]);
+    const file = glb([
+      { name: 'Fan', draws, extras },
+      { name: 'Hum', draws: [[4, boxFaces()]], extras },
+    ]);
+    const container = await LoadAssetContainerAsync(file, scene, GLB);
+    for (const doNotInstantiate of [true, false]) {
+      const copy = container.instantiateModelsToScene(rename, false, { doNotInstantiate });
+      copy.rootNodes[0].position.x = 5;
+      const audio = await loadGltfAudio(renderer, copy, { clips: { dc } });
+      expect(Object.keys(audio.emitters).sort()).toEqual(names);
+      audio.play(names[0]);
+      expect(hear()).toEqual(near(0, 0.25));
+      audio.dispose();
+    }
+  },
+);
+
+test('a copy has the sound of nodes that share a mesh, and in the file each has only its own', async () => {
+  const { scene, renderer } = await createWorld();
+  const [draws, extras] = [[[4, boxFaces()]], { audio: 'obstacle' }];
+  const wallsOf = async (gltf) => Object.keys((await loadGltfAudio(renderer, gltf)).obstacles).sort();
+  const first = { name: 'A', draws, extras };
+  const container = await LoadAssetContainerAsync(glb([first, { name: 'B', draws, extras }]), scene, GLB);
+  expect(await wallsOf(container.instantiateModelsToScene())).toEqual(['A', 'B']);
+  expect(await wallsOf(await ImportMeshAsync(glb([first, { name: 'B', draws }]), scene, GLB))).toEqual(['A']);
+});
+
+test('faces that are drawn on both sides close nothing that one side leaves open', async () => {
+  const { scene } = await createWorld();
+  const isSolid = (cap) =>
+    shapeFromMesh(CreateCylinder('pipe', { cap, sideOrientation: Mesh.DOUBLESIDE }, scene)).solid;
+  expect([Mesh.NO_CAP, Mesh.CAP_ALL].map(isSolid)).toEqual([false, true]);
+});
+
+test('a renderer that was not awaited is refused with the remedy', async () => {
+  const { scene, renderer, camera } = await createWorld();
+  for (const attach of [attachListener, attachEmitter, attachObstacle, attachRoom]) {
+    expect(() => attach(Promise.resolve(renderer), camera)).toThrow('await it first');
+  }
+  await expect(loadGltfAudio(Promise.resolve(renderer), scene)).rejects.toThrow('await it first');
 });
 
 const SHAPES = {

@@ -206,3 +206,11 @@ test('a forest of instances is refused before it is spelt out', () => {
   const forest = new THREE.InstancedMesh(new THREE.SphereGeometry(), undefined, 50_000);
   expect(() => shapeFromObject(forest)).toThrow('triangles must be at most 200000, but is 48000000');
 });
+
+test('a renderer that was not awaited is refused with the remedy', async () => {
+  const { renderer, scene } = await createWorld();
+  for (const Kind of [ListenerObject, EmitterObject, ObstacleObject, RoomObject]) {
+    expect(() => new Kind(Promise.resolve(renderer))).toThrow('await it first');
+  }
+  await expect(loadGltfAudio(Promise.resolve(renderer), { scene })).rejects.toThrow('await it first');
+});

@@ -2,6 +2,7 @@
 
 import { checkChoice, checkKeys } from '../../common/check.js';
 import type { BaseRenderer, Emitter, EmitterSettings, Group, Playable, Timing } from '../../main/types.js';
+import { checkRenderer } from '../options.js';
 import { loadClips } from './clips.js';
 import { atNode, type EmitterPlan, type NodePlan, type Plan } from './plan.js';
 import { Player } from './player.js';
@@ -25,6 +26,7 @@ export async function loadPlans<Node, E, O, R>(
   host: Host<Node, E, O, R>,
   options: GltfAudioOptions,
 ): Promise<GltfAudioOf<E, O, R>> {
+  checkRenderer(renderer);
   checkKeys('options', options, ['clips', 'baseUrl', 'group', 'signal']);
   const { group, signal } = options;
   const undo: (() => void)[] = [];
