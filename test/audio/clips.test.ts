@@ -112,18 +112,18 @@ describe('a loop', () => {
 
 describe('rate conversion', () => {
   test.each([
-    [10000, 44100, 48000],
-    [18000, 44100, 48000],
-    [10000, 48000, 44100],
-    [3000, 8000, 48000],
-    [10000, 192000, 48000],
-    [5000, 22050, 96000],
-  ])('keeps a %d Hz tone pure from %d to %d Hz', async (hertz, from, rendererRate) => {
+    [10000, 44100, 48000, -84],
+    [18000, 44100, 48000, -77],
+    [10000, 48000, 44100, -84],
+    [3000, 8000, 48000, -77],
+    [10000, 192000, 48000, -84],
+    [5000, 22050, 96000, -84],
+  ])('keeps a %d Hz tone pure from %d to %d Hz', async (hertz, from, rendererRate, spur) => {
     const right = await playAt(from, tone(hertz, from), { rendererRate });
     expect(pitch(right, rendererRate)).toBeCloseTo(hertz, 0);
     const name = `${hertz} Hz converted from ${from} to ${rendererRate}`;
     expect(Math.abs(figure(`${name}, level in dB`, decibels(2 * power(right))))).toBeLessThan(0.1);
-    expect(figure(`${name}, spur in dB`, largestSpur(right))).toBeLessThan(-70);
+    expect(figure(`${name}, spur in dB`, largestSpur(right))).toBeLessThan(spur);
   });
 
   test('removes what the lower rate cannot hold', async () => {
@@ -145,7 +145,7 @@ describe('rate', () => {
   test.each([0.25, 0.77, 1.1, 2, 5.3])('%d changes pitch and length together', async (rate) => {
     const right = await playAt(RATE, tone(1000).subarray(0, 24010), { loop: false, rate, frames: 100000 });
     expect(pitch(right.subarray(100, 4196))).toBeCloseTo(1000 * rate, 0);
-    expect(figure(`1 kHz at rate ${rate}, spur in dB`, largestSpur(right.subarray(100, 4196)))).toBeLessThan(-60);
+    expect(figure(`1 kHz at rate ${rate}, spur in dB`, largestSpur(right.subarray(100, 4196)))).toBeLessThan(-77);
     const last = right.findLastIndex((sample) => Math.abs(sample) > 0.5);
     expect(Math.abs(last * rate - 24010)).toBeLessThan(2 + 2 * rate);
   });

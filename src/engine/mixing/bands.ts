@@ -15,7 +15,7 @@ const SHORT_RATE = 1.06;
 const PER_OCTAVE = 8;
 const BANDS: i32 = 8 * PER_OCTAVE + 1;
 /** Phases to each frame of the output. */
-const PHASES = 512;
+const PHASES = 1024;
 /** Floats: the most that a band's table needs. */
 const TABLE: i32 = PROTOTYPE_TAPS * (PHASES + 2 * MAX_RATE) + 8 * (PHASES + 2);
 

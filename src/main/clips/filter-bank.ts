@@ -4,7 +4,7 @@ import { sincTable } from '../../common/sinc.js';
 const TAPS = 64;
 const BANDWIDTH = 0.95;
 const BETA = 8;
-const PHASES = 4096;
+const PHASES = 8192;
 /** Working out the kernel is slow, so every filter is interpolated from one table of so many phases. */
 const KERNEL_PHASES = 64;
 
