@@ -13,14 +13,12 @@ import { controlObstacles } from './obstacles/control';
 import { hasHadObstacles } from './obstacles/records';
 import { beginBlock, deliverAll, outputBus } from './outputs/outlet';
 import { renewSurveyBudget } from './propagation/exact';
-import { claimHeadroom } from './records/arena';
 import { after, before } from './records/list';
 import { count, framesIn, time } from './records/state';
 import { controlRooms } from './rooms/control';
 import { takeFeeds } from './rooms/feed';
 import { rooms } from './rooms/records';
 import { appointments } from './time/schedule';
-import { subjects } from './time/subject';
 import { aimChannels } from './voices/aim';
 import { boundCount, emitterAt } from './voices/bounds';
 import { reviewDelays } from './voices/input';
@@ -34,8 +32,6 @@ import type { Voice } from './voices/voice';
 const SLIP: f64 = 4 * CELL;
 /** Seconds. A playback that was to start so shortly before the end of a gap starts then, and loses nothing. */
 const GRACE = 0.05;
-/** A program that has so many bodies is likely to make hundreds more at once. */
-const CROWD = 1024;
 
 /** Does what is due on this frame. On a frame on which nothing is, it does nothing, so blocks may end anywhere. */
 function control(): void {
@@ -47,7 +43,6 @@ function control(): void {
     count(CELLS_RENDERED, 1);
     renewSurveyBudget();
     startCellOfGroups();
-    if (subjects.bodies.size > CROWD) claimHeadroom();
   }
   // Every ramp ends where an ear changes course.
   const horizon = min(time.cellEnd, min(ears.listener.due, ears.ranger.due));

@@ -18,6 +18,8 @@ const POLL_INTERVAL = 20;
 /** Readings per report, in simple shapes. */
 const POLL_EFFORT = 32;
 const FLUSH_EFFORT = 1024;
+/** The readings of more bodies or playbacks than this are taken a part at a time, so that no quantum is held up. */
+const PART_EFFORT = 128;
 /** Milliseconds to wait for a last report from an offline context that has finished. */
 const LAST_REPORT_TIMEOUT = 500;
 /** Polls in a row at which the engine has not rendered, after which it is asked what has ended. */
@@ -142,7 +144,9 @@ class WebRenderer extends RendererBase implements Renderer {
     this.session.outbox.commit();
     for (const site of [this.obstacles, this.rooms]) if (site) await site.settle();
     await this.session.uploads.settled;
-    await this.session.report(FLUSH_EFFORT);
+    const { places, gauges } = this.session;
+    const effort = this.sounds && Math.max(places.used, gauges.used) > PART_EFFORT ? PART_EFFORT : FLUSH_EFFORT;
+    for (let spent = 0; spent < FLUSH_EFFORT; spent += effort) await this.session.report(effort);
     if (this.failure !== null) throw this.failure;
   }
 

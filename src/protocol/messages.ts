@@ -73,6 +73,8 @@ export type ToEngine = { request?: number } & (
   | BatchMessage
   | { kind: 'share'; memory: SharedMemory | null }
   | { kind: 'grow'; memorySize: number }
+  /** Memory that a batch on its way will use. */
+  | { kind: 'claim'; from: number; to: number }
   /** A piece of a large asset. The last piece of an upload has the `upload`'s number. */
   | { kind: 'piece'; address: number; numbers: Float32Array | Float64Array; upload?: number }
   /** A part of the kernel that is loaded on demand. No command may need it until this has been answered. */

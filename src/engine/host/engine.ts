@@ -75,6 +75,9 @@ export class Engine {
       case 'grow':
         kernel.grow(message.memorySize);
         break;
+      case 'claim':
+        kernel.claim(message.from, message.to);
+        break;
       case 'piece': {
         const { address, numbers, upload } = message;
         kernel.grow(address + numbers.byteLength);

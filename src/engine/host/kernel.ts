@@ -7,6 +7,7 @@ import { KERNEL_TEXT } from './binary.generated.js';
 import { decodeBytes } from './encoding.js';
 
 const PAGE_BYTES = 65_536;
+const SYSTEM_PAGE_BYTES = 4096;
 /** Of the Kaiser window. It keeps a tone up to 10 kHz clean to −60 dB at any rate, and an alias below −65 dB. */
 const BETA = 6.5;
 /** The share of the Nyquist frequency at which the prototype is half way down, so that it is all the way down there. */
@@ -120,6 +121,12 @@ export class Kernel {
     if (pages <= 0) return;
     memory.grow(pages);
     this.makeViews();
+  }
+
+  /** The system hands a page over when it is first written, which is slow. This has that done now. Not for `process()`. */
+  claim(from: number, to: number): void {
+    this.grow(to);
+    for (let at = from; at < to; at += SYSTEM_PAGE_BYTES) Atomics.or(this.words, at / 4, 0);
   }
 
   private makeViews(): void {

@@ -4,6 +4,7 @@ import { addressOf, fixed } from '../../common/simd/record';
 import type { Heap, Node } from '../records/heap';
 import { after, type List } from '../records/list';
 import { config } from '../records/state';
+import { THRONG } from './pace';
 import { leaveMix, stepVoice } from './presence';
 import type { Voice } from './voice';
 
@@ -11,12 +12,16 @@ import type { Voice } from './voice';
 const INCUMBENCY: f32 = 1.26;
 /** Voices that differ by less are equally loud. */
 const ROUNDING: f32 = 1.001;
+/** So many of the queue join in a cell. A slower start also lets the browser optimize the mix before it is full. */
+const AT_A_TIME = 64;
 
 /** Longest seated first. */
 const seated: List = fixed<List>();
 /** Live inputs, which do not count. */
 const standing: List = fixed<List>();
 const claims: List = fixed<List>();
+/** The patient ones of a throng that started together. They play on unheard until their turn. */
+const queue: List = fixed<List>();
 /** The seated, weakest first, while claims are being settled. */
 const ranking: Heap = fixed<Heap>();
 
@@ -27,7 +32,15 @@ export function isSeated(voice: Voice): bool {
 
 /** @inline */
 export function claimSeat(voice: Voice): void {
-  claims.add(voice.seat, addressOf(voice));
+  if (voice.seat.list !== queue) claims.add(voice.seat, addressOf(voice));
+}
+
+/** Call once in a cell. One whose group has been paused claims again when that resumes. */
+export function advanceQueue(): void {
+  for (let left = min(AT_A_TIME, queue.size); left > 0; left--) {
+    const voice = queue.shift<Voice>();
+    if (!voice.clock.paused) claimSeat(voice);
+  }
 }
 
 function rank(voice: Voice): void {
@@ -79,9 +92,14 @@ function makeRoom(voice: Voice): bool {
 
 /** Gives the claimants free seats, and weaker voices' seats. */
 export function settleClaims(): void {
+  const thronged = min<f64>(claims.size, config.maxVoices) > THRONG;
   ranking.top = null;
   while (claims.size > 0) {
     const voice = claims.shift<Voice>();
+    if (thronged && voice.patient && voice.isNew) {
+      queue.add(voice.seat, addressOf(voice));
+      continue;
+    }
     if (voice.input < 0 && seated.size >= config.maxVoices && !makeRoom(voice)) {
       voice.audible = true;
       continue;

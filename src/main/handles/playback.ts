@@ -1,5 +1,5 @@
 import { checkKeys } from '../../common/check.js';
-import type { Frames } from '../../protocol/batch.js';
+import { type Frames, NOW } from '../../protocol/batch.js';
 import { type Payload, unpack } from '../../protocol/records.js';
 import { CHOICES } from '../../protocol/settings.js';
 import { checkSource, type Source } from '../clips/source.js';
@@ -53,7 +53,8 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Subject {
     this.latest = { position: fields.offset ?? 0, state: 'scheduled' };
     source.retain();
     const names = { id: this.id, place: this.place, emitter: origin.address, source: source.address };
-    session.send('play', this.address, frames, { ...fields, ...names });
+    const patient = +(session.realTime && frames.at === NOW && fields.loop === 1 && !pans);
+    session.send('play', this.address, frames, { ...fields, ...names, patient });
     if (!fields.loop || fields.duration !== Infinity || !('duration' in source)) session.lookOutFor(this);
   }
 

@@ -10,6 +10,9 @@ import type { Region } from './memory-map.js';
 /** Doubles: whole live records, with room for the header. */
 const LONGEST_RUN = LIVE_SIZE * Math.floor(LONGEST_COMMAND / LIVE_SIZE - 1);
 
+/** Bytes of new memory that the audio thread is told of at a time, while a long run of calls goes on. */
+const CLAIM = 1 << 20;
+
 /** Gathers what one synchronous run of code does, and sends it together when that run ends. */
 export class Outbox {
   readonly live: LiveWriter;
@@ -18,6 +21,7 @@ export class Outbox {
   private readonly batch = new BatchWriter();
   private shares: SharedBodies[] = [];
   private memorySize = 0;
+  private claimed = 0;
   private byPort = false;
   private queued = false;
   private readonly link: Link;
@@ -60,8 +64,13 @@ export class Outbox {
 
   /** Has the engine's memory reach the end of `region` before the batch applies. */
   cover({ address, size }: Region): void {
-    if (address + size + HEADROOM <= this.memorySize) return;
-    this.memorySize = address + size + 2 * HEADROOM;
+    const end = address + size;
+    if (end > this.claimed + CLAIM) {
+      this.link.post({ kind: 'claim', from: Math.max(this.claimed, end - 2 * CLAIM), to: end }, []);
+      this.claimed = end;
+    }
+    if (end + HEADROOM <= this.memorySize) return;
+    this.memorySize = end + 2 * HEADROOM;
     this.followPort();
   }
 
