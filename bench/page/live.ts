@@ -1,15 +1,14 @@
 import { audibleLevel, expectMixed } from '../measure.js';
-import { clipOf, createClips, createMover, FRAME_SECONDS, offsetOf } from '../scene.js';
+import { clipOf, createClips, createMover, offsetOf } from '../scene.js';
 import { openLive, type Playing, playingOf } from './context.js';
 import { sleep } from './worklets.js';
 
-/** Starts the voices, so many in each of a game's frames, and gives the underruns of each stretch of seconds. The first has all before it too. */
-export async function play(voices: number, perFrame: number, stretches: number[]): Promise<Playing[]> {
+/** Starts all the voices at once, and gives the underruns of each stretch of seconds. The first has all before it too. */
+export async function play(voices: number, stretches: number[]): Promise<Playing[]> {
   const { context, renderer } = await openLive({ maxEmitters: voices });
   const analyser = renderer.connect(new AnalyserNode(context));
   const clips = await createClips(renderer);
   for (let voice = 0; voice < voices; voice++) {
-    if (voice % perFrame === 0) await sleep(1000 * FRAME_SECONDS);
     createMover(renderer, voice, {}).play(clipOf(clips, voice), { loop: true, offset: offsetOf(voice) });
   }
   await renderer.flush();
