@@ -90,6 +90,23 @@ test('an obstacle that is scaled later is as one that was made so', async () => 
   expect(-decibels(emitter.read().shadowGain ** 2)).toBeCloseTo((await losses([WALL], BEHIND, [0, 1, 4]))[1], 1);
 });
 
+test.each([
+  [1, 0],
+  [1, 0.001],
+  [400, 0],
+])('a cube of %d m at scale %d is not in the way, until it grows', async (size, scale) => {
+  const shape = { type: 'cuboid', width: size, height: size, depth: size } as const;
+  const { obstacles, loop, render } = await level([{ shape, position: [0, 1, 0], scale }], [0, 1, 4]);
+  const { emitter } = loop(BEHIND);
+  const gains = [scale, 2 / size, scale].map((next) => {
+    obstacles[0].setTransform({ scale: next }, { teleport: true });
+    render(0.5);
+    return emitter.read().shadowGain;
+  });
+  expect([gains[0], gains[2]]).toEqual([1, 1]);
+  expect(gains[1]).toBeLessThan(0.3);
+});
+
 test('a large obstacle carries its ways with it', async () => {
   const { obstacles, listener, loop, render } = await level(opaque(BUILDS['a mesh'](CORRIDOR)), [14, 1.5, 1]);
   const { emitter } = loop({ position: [1, 1.5, 1] });

@@ -10,6 +10,9 @@ import { along, between, inner, lengthOf, rotate, times, turn, vector } from './
 
 /** Metres across. A smaller obstacle that moves is taken for a door, which links pass through. */
 const SMALL: f32 = 6;
+/** One that is smaller than this, in metres or as a share of its first size, is not in the way: games hide things by a scale of 0. */
+const SPECK: f32 = 0.02;
+const SHRUNK: f32 = 0.001;
 /** Metres that an obstacle moves before it is linked again, and the listener before it searches again. */
 const STRAY: f32 = 0.3;
 /** Metres that the listener may be from the origin, where single precision is still good to half a millimetre. */
@@ -127,7 +130,7 @@ function settle(obstacle: Obstacle): void {
   obstacle.high = add(obstacle.position, half);
   obstacle.pose++;
   world.changes++;
-  refit(obstacle, true);
+  refit(obstacle, between(obstacle.low, obstacle.high) > max(SPECK, SHRUNK * lengthOf(obstacle.half)));
 }
 
 /** Returns whether the origin has moved. */
