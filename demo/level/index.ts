@@ -54,7 +54,7 @@ function loopingEmitters() {
     boiler: {
       shape: { type: 'capsule', radius: 1.3, height: 2.4 },
       position: [31.4, 3, -3.4],
-      ...heard(2.5, 14),
+      ...heard(2.5, 32),
     },
     train: {
       shape: { type: 'union', parts: carriages },

@@ -123,13 +123,14 @@ test('the keyboard reaches every control, each has a name, and the slider adds 5
   expect(tree).not.toMatch(/- (button|spinbutton|combobox|slider|radio|checkbox|meter)(?! ")/);
 
   const controls = ':is(button, select, input:not([type=radio], [aria-hidden]), input:checked):enabled:visible';
-  const count = await page.locator(controls).evaluateAll((all) => {
-    for (const control of all) control.addEventListener('focus', () => control.setAttribute('data-visited', ''));
-    return all.length;
-  });
+  const count = await page.locator(controls).count();
+  expect(count).toBeGreaterThan(30);
+  await page.evaluate(() => document.addEventListener('focusin', ({ target }) => (target.dataset.visited = '')));
   await page.locator('#stage').focus();
-  for (let press = 0; press < count; press++) await page.keyboard.press('Tab');
-  expect(await page.locator('[data-visited]').count()).toBe(count);
+  // Twice round, as a control may come or go meanwhile.
+  for (let press = 0; press < 2 * count; press++) await page.keyboard.press('Tab');
+  const missed = page.locator(`${controls}:not([data-visited])`);
+  expect(await missed.evaluateAll((all) => all.map(({ outerHTML }) => outerHTML))).toEqual([]);
 
   await showTab('Try things');
   await page.getByLabel('Add crickets').press('End');

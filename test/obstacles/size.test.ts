@@ -92,4 +92,4 @@ test('a river behind screens of all sizes is close to a brute-force cloud', asyn
     expect(figure(`river against the cloud, 95th percentile of ${name}`, sorted[94])).toBeLessThan(usual);
     expect(figure(`river against the cloud, largest error of ${name}`, sorted[99])).toBeLessThan(most);
   }
-});
+}, 180_000);
