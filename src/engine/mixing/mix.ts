@@ -24,7 +24,7 @@ export const channelTrail: Trail = fixed<Trail>();
 /** Room for the samples of both strips of a pair. */
 const spares: usize = memory.data(2 * FEED, 16);
 
-/** Does all for a strip but the stereo panning. @inline */
+/** Does all for a strip but the stereo panning. */
 function finish(strip: Strip, signal: usize, frames: i32, bus: Bus): void {
   const on = strip.gains.lanesOn;
   if (on & (1 << TO_SEND)) send(strip.gains, strip.age, signal, frames, TO_SEND, bus.bank(STEREO));
@@ -33,6 +33,11 @@ function finish(strip: Strip, signal: usize, frames: i32, bus: Bus): void {
   bus.open(SHELVES);
   panToEars(strip, signal, frames, bus.bank(STEREO));
   if (on & (1 << TO_WIDE)) send(strip.gains, strip.age, signal, frames, TO_WIDE, bus.bank(STEREO));
+}
+
+/** Whether stereo panning is all that it needs. @inline */
+function isPlain(strip: Strip): bool {
+  return ((strip.gains.lanesOn & (1 << TO_SEND)) | strip.routed | i32(strip.hasEars)) === 0;
 }
 
 function place(a: Strip, signalA: usize, b: Strip, signalB: usize, frames: i32, bus: Bus): void {
@@ -76,10 +81,12 @@ export function mixChannels(bus: Bus, frames: i32): void {
     for (let plane = 0; plane < i32(channel.planes); plane++) {
       const strip = channel.strip(plane);
       const filters = channel.toned && ((strip.tone.lanesOn & POLES) | strip.cuts.lanesOn) !== 0;
-      if (strip.gains.lanesOn === 0) strip.sounding = false;
-      if ((strip.gains.lanesOn | strip.routed) === 0) {
-        strip.bypassed = true;
-        continue;
+      if (strip.gains.lanesOn === 0) {
+        strip.sounding = false;
+        if (strip.routed === 0) {
+          strip.bypassed = true;
+          continue;
+        }
       }
       strip.age = f32(channel.age);
       const signal = fetch(
@@ -97,9 +104,14 @@ export function mixChannels(bus: Bus, frames: i32): void {
         continue;
       }
       strip.bypassed = true;
-      if (held !== idleStrip) place(held, heldSignal, strip, signal, frames, bus);
-      held = held === idleStrip ? strip : idleStrip;
-      heldSignal = signal;
+      if (held === idleStrip) {
+        held = strip;
+        heldSignal = signal;
+        continue;
+      }
+      if (isPlain(held) && isPlain(strip)) pan(held, heldSignal, strip, signal, frames, bus.bank(STEREO));
+      else place(held, heldSignal, strip, signal, frames, bus);
+      held = idleStrip;
     }
     channel.age += frames;
   }

@@ -1,6 +1,19 @@
 // Finds the few rooms that may matter to a point. All lie in columns as balls, and are swept four at a time.
 
-import { above, all, div, equal, laneOf, lengthSquared, most, mulAdd, only, root, sub } from '../../common/simd/lanes';
+import {
+  above,
+  all,
+  div,
+  equal,
+  laneOf,
+  lengthSquared,
+  most,
+  mulAdd,
+  only,
+  root,
+  square,
+  sub,
+} from '../../common/simd/lanes';
 import { addressOf, fixed, within } from '../../common/simd/record';
 import { MAX_ROOMS } from '../../protocol/constants';
 import { emitters, loudnessOf } from '../emitters/emitter';
@@ -25,6 +38,8 @@ class Balls {
   /** One over `reach`. */
   falloff: v128;
   audibility: v128;
+  /** Audibility × reach. Over the gap, it is no less than the rank, and rules most rooms out cheaply. */
+  carry: v128;
   room: v128;
 }
 
@@ -97,6 +112,7 @@ export function renewColumns(): void {
     store<f32>(at, radius, offsetof<Balls>('radius'));
     store<f32>(at, f32(1) / room.reach, offsetof<Balls>('falloff'));
     store<f32>(at, room.audibility, offsetof<Balls>('audibility'));
+    store<f32>(at, room.audibility * room.reach, offsetof<Balls>('carry'));
     store<usize>(at, addressOf(room), offsetof<Balls>('room'));
   }
 }
@@ -107,10 +123,13 @@ export function findNearby(point: Vector, least: f32): i32 {
   const x = all(f32(centre.x));
   const y = all(f32(centre.y));
   const z = all(f32(centre.z));
+  const overLeast = all(f32(1) / max<f32>(least, 1e-20));
   let count = 0;
   for (let row = 0; row < rooms.all.size; row += 4) {
     const four = within<Balls>(table, (row >> 2) * offsetof<Balls>());
-    const gap = most(all(0), sub(root(lengthSquared(sub(four.x, x), sub(four.y, y), sub(four.z, z))), four.radius));
+    const squared = lengthSquared(sub(four.x, x), sub(four.y, y), sub(four.z, z));
+    if (!v128.any_true(f32x4.le(squared, square(mulAdd(four.carry, overLeast, four.radius))))) continue;
+    const gap = most(all(0), sub(root(squared), four.radius));
     // Even a silent room keeps a sound from the larger one about it.
     const holds = only(equal(gap, all(0)), four.falloff);
     const rank = mulAdd(holds, all(1e20), div(four.audibility, mulAdd(gap, four.falloff, all(1))));
