@@ -4,7 +4,6 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, normalize } from 'node:path';
 import { minify_sync } from 'terser';
 import { type BuildOptions, build, type Plugin, type Rolldown } from 'vite';
-import { KERNEL_TEXT } from '../src/engine/host/binary.generated.js';
 import { WORKLET_SOURCE } from '../src/main/worklet-source.generated.js';
 import { sceneJsonSchema } from '../src/scene/json-schema.js';
 import { COMPRESS, minifyOptions } from './minify.js';
@@ -40,12 +39,7 @@ function bundle(
 rmSync(dist, { recursive: true, force: true });
 
 /** Builds one minified file, which a page with no bundler downloads as it is. Returns its name. */
-async function bundleAlone(
-  entry: Record<string, string>,
-  name: string,
-  plugins: Plugin[] = [],
-  preamble = '',
-): Promise<string> {
+async function bundleAlone(entry: Record<string, string>, name: string, plugins: Plugin[] = []): Promise<string> {
   const [{ output }] = (await bundle(
     entry,
     { entryFileNames: name, minify: COMPRESS },
@@ -60,7 +54,7 @@ async function bundleAlone(
     module: true,
     sourceMap,
     // The annotations let a user's bundler drop the worklet if nothing uses it.
-    format: { preamble, preserve_annotations: true },
+    format: { preserve_annotations: true },
   });
   writeFileSync(path, String(code));
   writeFileSync(`${path}.map`, String(map));
@@ -81,17 +75,8 @@ const importSiblings: Plugin = {
     return sibling && { id: `./${sibling}`, external: true };
   },
 };
-// The kernel's text goes first in the file. Amid the script, it would push all before it out of gzip's sight.
-const aroundKernel = JSON.stringify(WORKLET_SOURCE.split(KERNEL_TEXT));
-const liftKernel: Plugin = {
-  name: 'kernel',
-  load: (id) =>
-    id.endsWith('/worklet-source.generated.ts')
-      ? `export const WORKLET_SOURCE = /* @__PURE__ */ ${aroundKernel}.join(KERNEL_TEXT);`
-      : null,
-};
 const { index, ...others } = ENTRIES;
-await bundleAlone({ index }, 'index.js', [importSiblings, liftKernel], `const KERNEL_TEXT="${KERNEL_TEXT}";`);
+await bundleAlone({ index }, 'index.js', [importSiblings]);
 await bundle(
   { ...others, cli: join(ROOT, 'src/cli/index.ts') },
   { chunkFileNames: 'chunks/[name]-[hash].js' },

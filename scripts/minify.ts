@@ -18,8 +18,6 @@ export const minifyOptions = (): MinifyOptions => ({
     // Inlining turns functions that are called once into closures, which allocate on every call.
     inline: false,
     reduce_funcs: false,
-    // The worklet's text must stay where the build put it.
-    top_retain: ['WORKLET_SOURCE'],
   },
   // One alphabet for both, so that the code they share gets the same names and gzip sees the repeat.
   mangle: { nth_identifier: { get: nthName } },

@@ -1,7 +1,8 @@
 import { checkKeys, wrongType } from '../common/check.js';
+import { kernelCode } from '../engine/host/code.js';
 import { NOW } from '../protocol/batch.js';
 import { CELLS_RENDERED } from '../protocol/constants.js';
-import type { EngineConfig } from '../protocol/messages.js';
+import type { ProcessorOptions } from '../protocol/messages.js';
 import { RendererBase } from './base-renderer.js';
 import { Patchbay } from './handles/patchbay.js';
 import type { PlaybackPlan } from './handles/playback.js';
@@ -44,7 +45,7 @@ export async function createRenderer(context: AudioContextLike, options: Rendere
     outputChannelCount: [config.channelCount, 1, ...new Array(config.maxGroupOutputs).fill(config.channelCount)],
     channelCount: 2,
     channelCountMode: 'explicit',
-    processorOptions: config satisfies EngineConfig,
+    processorOptions: { config, code: kernelCode() } satisfies ProcessorOptions,
   });
   const link = new Link((message, transfer) => node.port.postMessage(message, transfer));
   node.port.onmessage = ({ data }) => link.receive(data);

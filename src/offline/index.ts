@@ -1,4 +1,5 @@
 import { checkFlag, checkKeys, checkNumber } from '../common/check.js';
+import { kernelCode } from '../engine/host/code.js';
 import { Engine } from '../engine/host/engine.js';
 import { RendererBase } from '../main/base-renderer.js';
 import * as obstacleCode from '../main/obstacles/code.js';
@@ -27,7 +28,7 @@ export async function createOfflineRenderer(options: OfflineRendererOptions = {}
   const { sampleRate = 48_000 } = options;
   const config = readConfig(options, sampleRate);
   if (config.channelCount > 2) config.surround = surroundCode.extension();
-  const engine = new Engine(config);
+  const engine = new Engine(config, kernelCode());
   const link = linkTo(engine);
   return new LocalRenderer(new Session(config, link, await shakeHands(link, config), HOST), engine);
 }

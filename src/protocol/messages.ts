@@ -15,6 +15,18 @@ export interface EngineConfig {
   limiter: boolean;
 }
 
+/** The kernel's module, and its tables of filters. */
+export interface KernelCode {
+  bytes: Uint8Array<ArrayBuffer>;
+  shortFilters: Float32Array;
+  prototype: Float32Array;
+}
+
+export interface ProcessorOptions {
+  config: EngineConfig;
+  code: KernelCode;
+}
+
 /** The part of `MessagePort` that every environment has. */
 export interface Port {
   // biome-ignore lint/suspicious/noExplicitAny: each environment has its own MessageEvent

@@ -1,6 +1,6 @@
 import { Engine } from '../engine/host/engine.js';
 import { SHORT_FADE } from '../protocol/constants.js';
-import type { EngineConfig, FromEngine, ToEngine } from '../protocol/messages.js';
+import type { FromEngine, ProcessorOptions, ToEngine } from '../protocol/messages.js';
 import { PROCESSOR_NAME, VERSION, VERSION_PROBE_NAME } from '../protocol/version.js';
 
 /** Seconds. A node that has not been asked for sound for so long is not being heard. */
@@ -16,11 +16,11 @@ class VolumetricProcessor extends AudioWorkletProcessor {
   /** Where `process` last started. A double in an array is stored without allocating. */
   private readonly lastFrame = Float64Array.of(-Infinity);
 
-  constructor(options: { processorOptions: EngineConfig }) {
+  constructor({ processorOptions }: { processorOptions: ProcessorOptions }) {
     super();
     let failure = 'the renderer has ended';
     try {
-      this.engine = new Engine(options.processorOptions);
+      this.engine = new Engine(processorOptions.config, processorOptions.code);
     } catch (error) {
       failure = String(error);
     }

@@ -1,4 +1,5 @@
 // The real handles and engine, with the test in the host's place: it decides when messages arrive and what the clock says.
+import { kernelCode } from '../../src/engine/host/code.js';
 import { Engine } from '../../src/engine/host/engine.js';
 import { RendererBase } from '../../src/main/base-renderer.js';
 import { Link, shakeHands } from '../../src/main/transport/link.js';
@@ -14,7 +15,7 @@ class Handles extends RendererBase {
 
 export async function createRig(options = {}) {
   const config = readConfig(options, RATE);
-  const engine = new Engine(config);
+  const engine = new Engine(config, kernelCode());
   const clock = { frame: 0 };
   const mail = [];
   let holding = false;

@@ -5,6 +5,7 @@ import type {
   BatchMessage,
   EngineConfig,
   FromEngine,
+  KernelCode,
   Report,
   SharedMemory,
   ToEngine,
@@ -32,9 +33,9 @@ export class Engine {
   private readonly live: LiveReader;
   private readonly workers: Workers;
 
-  constructor(config: EngineConfig) {
+  constructor(config: EngineConfig, code: KernelCode) {
     this.places = config.places;
-    this.kernel = new Kernel(config);
+    this.kernel = new Kernel(config, code);
     this.live = new LiveReader(this.kernel, 0);
     this.workers = new Workers(this.kernel, config.sampleRate);
   }

@@ -1,17 +1,9 @@
-import { sincTable } from '../../common/sinc.js';
 import { CELL, COUNTERS, FEED_FRAMES } from '../../protocol/constants.js';
-import { type EngineConfig, KINDS, type Kind, type MemoryLayout } from '../../protocol/messages.js';
+import { type EngineConfig, type KernelCode, KINDS, type Kind, type MemoryLayout } from '../../protocol/messages.js';
 import { BODY_READING, RECORDS } from '../../protocol/records.js';
-import { PROTOTYPE_PHASES, PROTOTYPE_TAPS, SHORT_PHASES, SHORT_TAPS } from '../mixing/filter-sizes.js';
-import { KERNEL_TEXT } from './binary.generated.js';
-import { decodeBytes } from './encoding.js';
 
 const PAGE_BYTES = 65_536;
 const SYSTEM_PAGE_BYTES = 4096;
-/** Of the Kaiser window. It keeps a tone up to 10 kHz clean to −60 dB at any rate, and an alias below −65 dB. */
-const BETA = 6.5;
-/** The share of the Nyquist frequency at which the prototype is half way down, so that it is all the way down there. */
-const PROTOTYPE_BANDWIDTH = 0.913;
 
 type Addresses =
   | 'inbox'
@@ -48,16 +40,7 @@ type Exports = Record<Addresses | `${Exclude<Kind, 'channel'>}Bytes`, { value: n
   readNow(address: number): number;
 };
 
-let shared: { module: WebAssembly.Module; shortFilters: Float32Array; prototype: Float32Array } | undefined;
-
-function makePrototype(): Float32Array {
-  const table = sincTable(PROTOTYPE_TAPS, PROTOTYPE_PHASES, PROTOTYPE_BANDWIDTH, BETA);
-  const half = PROTOTYPE_TAPS / 2;
-  return Float32Array.from({ length: half * PROTOTYPE_PHASES }, (_, place) => {
-    const tap = half - 1 - Math.floor(place / PROTOTYPE_PHASES);
-    return table[(place % PROTOTYPE_PHASES) * PROTOTYPE_TAPS + tap];
-  });
-}
+let compiled: WebAssembly.Module | undefined;
 
 /** The kernel, and views of its memory. Making a view allocates, so all are made beforehand, whenever memory has grown. */
 export class Kernel {
@@ -77,13 +60,9 @@ export class Kernel {
   channels!: Float32Array[];
   readonly config: EngineConfig;
 
-  constructor(config: EngineConfig) {
-    shared ??= {
-      module: new WebAssembly.Module(decodeBytes(KERNEL_TEXT)),
-      shortFilters: sincTable(SHORT_TAPS, SHORT_PHASES, 1, BETA),
-      prototype: makePrototype(),
-    };
-    const call = new WebAssembly.Instance(shared.module).exports as unknown as Exports;
+  constructor(config: EngineConfig, code: KernelCode) {
+    compiled ??= new WebAssembly.Module(code.bytes);
+    const call = new WebAssembly.Instance(compiled).exports as unknown as Exports;
     this.call = call;
     if (config.surround) this.extend(config.surround);
     const heapStart = call.configure(
@@ -102,8 +81,8 @@ export class Kernel {
     this.layout = { heapStart, listener: call.listenerAddress.value, sizes };
     this.inbox = call.inbox.value;
     this.makeViews();
-    this.floats.set(shared.shortFilters, call.shortFilters.value / 4);
-    this.floats.set(shared.prototype, call.prototype.value / 4);
+    this.floats.set(code.shortFilters, call.shortFilters.value / 4);
+    this.floats.set(code.prototype, call.prototype.value / 4);
   }
 
   /** Adds a part that is loaded on demand. It puts its own functions in the kernel's table. Not for `process()`. */

@@ -1,0 +1,32 @@
+/** What a kernel is made from. The caller's thread works it out: on the audio thread that would hold up the context's other sound. */
+
+import { sincTable } from '../../common/sinc.js';
+import type { KernelCode } from '../../protocol/messages.js';
+import { PROTOTYPE_PHASES, PROTOTYPE_TAPS, SHORT_PHASES, SHORT_TAPS } from '../mixing/filter-sizes.js';
+import { KERNEL_TEXT } from './binary.generated.js';
+import { decodeBytes } from './encoding.js';
+
+/** Of the Kaiser window. It keeps a tone up to 10 kHz clean to −60 dB at any rate, and an alias below −65 dB. */
+const BETA = 6.5;
+/** The share of the Nyquist frequency at which the prototype is half way down, so that it is all the way down there. */
+const PROTOTYPE_BANDWIDTH = 0.913;
+
+let code: KernelCode | undefined;
+
+function makePrototype(): Float32Array {
+  const table = sincTable(PROTOTYPE_TAPS, PROTOTYPE_PHASES, PROTOTYPE_BANDWIDTH, BETA);
+  const half = PROTOTYPE_TAPS / 2;
+  return Float32Array.from({ length: half * PROTOTYPE_PHASES }, (_, place) => {
+    const tap = half - 1 - Math.floor(place / PROTOTYPE_PHASES);
+    return table[(place % PROTOTYPE_PHASES) * PROTOTYPE_TAPS + tap];
+  });
+}
+
+export function kernelCode(): KernelCode {
+  code ??= {
+    bytes: decodeBytes(KERNEL_TEXT),
+    shortFilters: sincTable(SHORT_TAPS, SHORT_PHASES, 1, BETA),
+    prototype: makePrototype(),
+  };
+  return code;
+}
