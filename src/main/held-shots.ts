@@ -9,8 +9,8 @@ interface Shot {
 
 interface Volley {
   shots: Shot[];
-  /** The batch in which they were fired. */
-  batch: number;
+  /** The run in which they were fired. */
+  run: number;
   /** Whether they have taken the place of earlier ones. */
   repeats: boolean;
   timer?: ReturnType<typeof setTimeout>;
@@ -25,10 +25,10 @@ export class HeldShots {
   private readonly volleys = new Map<Source, Volley>();
   private hasRun = false;
 
-  add(source: Source, shot: Shot, seconds: number, batch: number): void {
-    const volley = this.volleys.get(source) ?? { shots: [], batch, repeats: false };
+  add(source: Source, shot: Shot, seconds: number, run: number): void {
+    const volley = this.volleys.get(source) ?? { shots: [], run, repeats: false };
     this.volleys.set(source, volley);
-    if (volley.batch !== batch || volley.shots.length >= MOST_TOGETHER) volley.repeats = true;
+    if (volley.run !== run || volley.shots.length >= MOST_TOGETHER) volley.repeats = true;
     if (volley.repeats) drop(volley);
     volley.shots.push(shot);
     clearTimeout(volley.timer);

@@ -170,7 +170,7 @@ class WebRenderer extends RendererBase implements Renderer {
         source,
         origin,
         Math.min(source.longest, fields.duration ?? Infinity) / (fields.rate ?? 1),
-        this.session.outbox.batches,
+        this.session.outbox.runs,
       );
     }
     return playback;

@@ -24,7 +24,8 @@ const HEADER = /* @__PURE__ */ indicesOf(RECORDS.command);
 
 export class BatchWriter {
   private numbers = new Float64Array(1024);
-  private length = BATCH_HEADER;
+  /** Doubles, with the header. */
+  length: number = BATCH_HEADER;
 
   get empty(): boolean {
     return this.length === BATCH_HEADER;
@@ -41,6 +42,19 @@ export class BatchWriter {
     this.numbers.set(fields, at);
   }
 
+  /** Takes out the commands of some spans, each a start and an end, and adds them to `other`. */
+  moveTo(other: BatchWriter, spans: readonly number[]): void {
+    let kept = spans[0];
+    for (let index = 0; index < spans.length; index += 2) {
+      const [start, end, next = this.length] = spans.slice(index, index + 3);
+      const at = other.extend(end - start);
+      other.numbers.set(this.numbers.subarray(start, end), at);
+      this.numbers.copyWithin(kept, end, next);
+      kept += next - end;
+    }
+    this.length = kept;
+  }
+
   /** Ends the batch. The result is valid until the next command is added. */
   close(number: number, calledAt: number): Float64Array<ArrayBuffer> {
     const batch = this.numbers.subarray(0, this.length);
@@ -54,14 +68,8 @@ export class BatchWriter {
 
   /** Writes the header, and returns where the fields go. */
   private begin(name: CommandName, target: number, { at, fade }: Frames, fields: number): number {
-    const start = this.length;
     const size = RECORDS.command.length + fields;
-    this.length += size;
-    if (this.length > this.numbers.length) {
-      const larger = new Float64Array(2 * this.length);
-      larger.set(this.numbers);
-      this.numbers = larger;
-    }
+    const start = this.extend(size);
     const { numbers } = this;
     numbers[start + HEADER.op] = OPS[name];
     numbers[start + HEADER.target] = target;
@@ -69,5 +77,16 @@ export class BatchWriter {
     numbers[start + HEADER.at] = at;
     numbers[start + HEADER.fade] = fade;
     return this.length - fields;
+  }
+
+  /** Returns where the new doubles start. */
+  private extend(size: number): number {
+    this.length += size;
+    if (this.length > this.numbers.length) {
+      const larger = new Float64Array(2 * this.length);
+      larger.set(this.numbers);
+      this.numbers = larger;
+    }
+    return this.length - size;
   }
 }

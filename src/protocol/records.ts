@@ -39,6 +39,8 @@ export const COMMANDS = {
   disposeProbe: [],
   /** Without a `place` it is not placed in space. */
   createEmitter: ['id', 'place', 'serial', 'group', 'oneShot'],
+  /** `createEmitter` may have gone ahead. A placed emitter counts as new, and is read, from here. */
+  beginEmitter: [],
   createGroup: ['id', 'place', 'parent'],
   disposeGroup: [],
   /** To the node's group output of that index, or without one back into the parent. */

@@ -5,7 +5,7 @@ import { deviation, join, peak, tone } from '../support/measure.js';
 import { constant, createRig, RATE } from './rig.js';
 
 const THRONG = 1280;
-const AT_A_TIME = 64;
+const AT_A_TIME = 32;
 /** Blocks after which all have joined and faded in. */
 const SETTLED = THRONG / AT_A_TIME + 4;
 const OPTIONS = { maxEmitters: THRONG + 1 };

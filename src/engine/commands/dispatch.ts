@@ -53,6 +53,13 @@ function createEmitter(command: protocol.CreateEmitterCommand): void {
   resetSettings(emitter);
   emitter.movable = command.oneShot === 0;
   emitter.users = i32(emitter.movable);
+  // A reading now would lack the rest of the run's calls.
+  emitter.turn.leave();
+}
+
+function beginEmitter(emitter: Emitter): void {
+  emitter.enrol(emitter.id, emitter.place);
+  emitter.makeNew();
 }
 
 function createGroup(command: protocol.CreateGroupCommand): void {
@@ -142,6 +149,9 @@ function dispatch(command: protocol.Command): void {
       break;
     case protocol.CREATE_EMITTER:
       createEmitter(changetype<protocol.CreateEmitterCommand>(command));
+      break;
+    case protocol.BEGIN_EMITTER:
+      beginEmitter(changetype<Emitter>(target));
       break;
     case protocol.CREATE_GROUP:
       createGroup(changetype<protocol.CreateGroupCommand>(command));

@@ -49,10 +49,15 @@ export class Body extends Subject {
     this.role = role;
     this.enrol(id, place);
     this.seen = serial > 0 ? serial : 0;
-    this.bornAt = time.rendered;
-    this.writes.placedAt = time.now;
+    this.makeNew();
     this.segment.to.makeIdentity();
     this.stopAt(this.segment.to);
+  }
+
+  /** Until the next frame is rendered, a live write places it and does not move it. */
+  makeNew(): void {
+    this.bornAt = time.rendered;
+    this.writes.placedAt = time.now;
   }
 
   finish(): void {

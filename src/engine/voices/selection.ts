@@ -13,7 +13,7 @@ const INCUMBENCY: f32 = 1.26;
 /** Voices that differ by less are equally loud. */
 const ROUNDING: f32 = 1.001;
 /** So many of the queue join in a cell. A slower start also lets the browser optimize the mix before it is full. */
-const AT_A_TIME = 64;
+const AT_A_TIME = 32;
 
 /** Longest seated first. */
 const seated: List = fixed<List>();

@@ -67,9 +67,12 @@ export class EmitterHandle extends BodyHandle implements Emitter, Origin, Tenant
     group?.members.add(this);
     const { id, place, address } = this;
     const { serial } = session.outbox.live;
-    session.send('createEmitter', address, AT_ONCE, { id, place, serial, group: group?.address, oneShot: +oneShot });
-    session.send('setEmitter', address, AT_ONCE, fields);
-    this.begin(pose);
+    session.outbox.prepare(() => {
+      session.send('createEmitter', address, AT_ONCE, { id, place, serial, group: group?.address, oneShot: +oneShot });
+      session.send('setEmitter', address, AT_ONCE, fields);
+      this.begin(pose);
+    });
+    session.send('beginEmitter', address);
   }
 
   set(settings: EmitterSettings, options: Timing = {}): void {

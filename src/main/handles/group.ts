@@ -46,11 +46,10 @@ export class GroupHandle implements Group, Tenant, Subject {
     this.gauge = session.gauges.take();
     this.place = session.gaugePlace(this.gauge);
     this.parent?.members.add(this);
-    session.send('createGroup', this.address, AT_ONCE, {
-      id: this.id,
-      place: this.place,
-      parent: this.parent?.address,
-    });
+    const { id, place, parent } = this;
+    session.outbox.prepare(() =>
+      session.send('createGroup', this.address, AT_ONCE, { id, place, parent: parent?.address }),
+    );
     session.send('setGroup', this.address, AT_ONCE, settings);
   }
 

@@ -12,26 +12,41 @@ const LONGEST_RUN = LIVE_SIZE * Math.floor(LONGEST_COMMAND / LIVE_SIZE - 1);
 
 /** Bytes of new memory that the audio thread is told of at a time, while a long run of calls goes on. */
 const CLAIM = 1 << 20;
+/** Doubles of groundwork that go ahead as soon as they have gathered: about 70 emitters. */
+const INSTALMENT = 8192;
+
+/** Where a renderer's engine runs. */
+export interface Host {
+  /** Whether it has deadlines to keep. */
+  readonly realTime: boolean;
+  currentFrame(): number;
+}
 
 /** Gathers what one synchronous run of code does, and sends it together when that run ends. */
 export class Outbox {
   readonly live: LiveWriter;
-  /** How many batches have been sent. */
+  /** How many runs, and how many batches, have been sent. */
+  runs = 0;
   batches = 0;
   private readonly batch = new BatchWriter();
-  private shares: SharedBodies[] = [];
+  private readonly instalment = new BatchWriter();
+  /** Where groundwork starts and ends in the batch, and its doubles in all. */
+  private spans: number[] = [];
+  private gathered = 0;
+  private inOrder = false;
+  private readonly shares: SharedBodies[] = [];
   private memorySize = 0;
   private claimed = 0;
   private byPort = false;
   private queued = false;
   private readonly link: Link;
   private readonly shared: SharedEnds | null;
-  private readonly currentFrame: () => number;
+  private readonly host: Host;
 
-  constructor(places: number, link: Link, shared: SharedEnds | null, currentFrame: () => number) {
+  constructor(places: number, link: Link, shared: SharedEnds | null, host: Host) {
     this.link = link;
     this.shared = shared;
-    this.currentFrame = currentFrame;
+    this.host = host;
     this.live = new LiveWriter(places);
   }
 
@@ -52,9 +67,28 @@ export class Outbox {
     }
   }
 
+  /**
+   * What `add` adds is groundwork, which in a long run goes ahead, so that the audio thread need not do it all at once.
+   * It must make no sound, and depend only on other groundwork.
+   */
+  prepare(add: () => void): void {
+    if (this.gathered > INSTALMENT && this.host.realTime && !this.inOrder) {
+      this.batch.moveTo(this.instalment, this.spans);
+      this.send(this.instalment, []);
+    }
+    const start = this.batch.length;
+    add();
+    this.spans.push(start, this.batch.length);
+    this.gathered += this.batch.length - start;
+  }
+
+  /** Call when a record falls vacant. The batch may hold commands to its last owner, which the next must not overtake. */
+  keepOrder(): void {
+    this.inOrder ||= !this.batch.empty;
+  }
+
   share(bodies: SharedBodies): void {
     this.shares.push(bodies);
-    this.followPort();
   }
 
   /** Has the batch arrive after all that has been sent by port. */
@@ -91,15 +125,22 @@ export class Outbox {
     }
     this.queued = false;
     if (link.closed !== null || batch.empty) return;
-    const numbers = batch.close(++this.batches, this.currentFrame());
-    if (shared === null || this.byPort || 2 * numbers.length > shared.events.room) this.post(numbers.slice());
-    else shared.events.write(new Int32Array(numbers.buffer, 0, 2 * numbers.length));
+    this.runs++;
+    this.inOrder = false;
+    this.send(batch, this.shares.splice(0));
   };
 
-  private post(batch: Float64Array<ArrayBuffer>): void {
-    const { shares, memorySize } = this;
-    this.shares = [];
+  private send(writer: BatchWriter, shares: SharedBodies[]): void {
+    const { shared, memorySize } = this;
+    const numbers = writer.close(++this.batches, this.host.currentFrame());
+    this.spans = [];
+    this.gathered = 0;
+    if (shared !== null && !this.byPort && shares.length === 0 && 2 * numbers.length <= shared.events.room) {
+      shared.events.write(new Int32Array(numbers.buffer, 0, 2 * numbers.length));
+      return;
+    }
     this.byPort = false;
+    const batch = numbers.slice();
     const ports = shares.map(({ port }) => port as MessagePort);
     this.link.post({ kind: 'batch', batch, memorySize, shares }, [batch.buffer, ...ports]);
   }

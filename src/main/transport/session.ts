@@ -6,7 +6,7 @@ import type { CommandName, Payload } from '../../protocol/records.js';
 import type { Timing } from '../types.js';
 import { type Config, readTiming, TIMING_KEYS } from '../validate/options.js';
 import type { Greeting, Link, SharedEnds } from './link.js';
-import { Outbox } from './outbox.js';
+import { type Host, Outbox } from './outbox.js';
 import { Slots } from './slots.js';
 import { Store, type Tenant } from './store.js';
 import { Uploads } from './uploads.js';
@@ -16,13 +16,6 @@ const MAX_SCHEDULED = 262_144;
 /** Far more than can be mixed in real time. A voice that finds no channel stays virtual. */
 const MAX_CHANNELS = 65_536;
 const MAX_OVERLAP = 8;
-
-/** Where a renderer's engine runs. */
-export interface Host {
-  /** Whether it has deadlines to keep. */
-  readonly realTime: boolean;
-  currentFrame(): number;
-}
 
 /** What has readings. */
 export interface Subject {
@@ -68,7 +61,7 @@ export class Session {
     this.realTime = host.realTime;
     this.link = link;
     this.shared = shared;
-    this.outbox = new Outbox(config.places, link, shared, host.currentFrame);
+    this.outbox = new Outbox(config.places, link, shared, host);
     this.uploads = new Uploads(link, host.realTime);
     this.store = new Store(layout, this.outbox, this.uploads, host.realTime);
     this.board = shared?.board ?? new Board(new ArrayBuffer(Board.bytesFor(config.places)), config.places);
