@@ -9,7 +9,7 @@ export const speed: Section = async (quick) => {
   const results = await race(quick, {
     title: '256 moving voices in Chromium',
     compare: 'speed',
-    budget: 25,
+    budget: 60,
     rows: {
       ...RIVAL,
       Cuboids: { voices },
