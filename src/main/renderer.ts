@@ -19,7 +19,7 @@ const POLL_INTERVAL = 20;
 /** Readings per report, in simple shapes. */
 const POLL_EFFORT = 32;
 const FLUSH_EFFORT = 1024;
-/** The readings of more bodies or playbacks than this are taken a part at a time, so that no quantum is held up. */
+/** Among more bodies or playbacks than this, readings are taken so many at a time, so that no quantum is held up. */
 const PART_EFFORT = 128;
 /** Milliseconds to wait for a last report from an offline context that has finished. */
 const LAST_REPORT_TIMEOUT = 500;

@@ -81,6 +81,19 @@ describe.each(['shared-memory', 'messages'])('by %s', (transport) => {
     await session.report(MANY);
     expect(first.read().position).toEqual([5, 0, 0]);
   });
+
+  test('nor a group', async () => {
+    const { renderer, session, commit, render } = await open({ transport });
+    const parent = renderer.createGroup();
+    parent.pause();
+    commit();
+    parent.resume();
+    const child = renderer.createGroup({ parent });
+    for (let index = 0; index < MANY; index++) renderer.createEmitter();
+    render(4);
+    session.report(MANY);
+    expect(child.read().paused).toBe(false);
+  });
 });
 
 test("a command to a record's last owner does not reach the next", async () => {

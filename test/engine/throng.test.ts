@@ -45,12 +45,22 @@ test('each loop joins where it would have been', async () => {
   expect(deviation(heard, samples.subarray(128 * SETTLED, 256 * SETTLED))).toBeLessThan(1e-4);
 });
 
+test.each([
+  ['louder', { gain: 1 }, 1],
+  ['of a higher priority', { gain: 0.5 / THRONG, priority: 1 }, 0.5 / THRONG],
+])('one that is %s goes first', async (_, settings, level) => {
+  const { renderer, render } = await start({ samples: new Float32Array(256) });
+  renderer.createEmitter({ ...BESIDE, ...settings }).play(await constant(renderer, 1), { loop: true });
+  expect(render(4).at(-1) / level).toBeCloseTo(1, 4);
+});
+
 describe('nothing waits', () => {
   test.each([
     ['among 1,024', { voices: 1024 }, 1024],
     ['with 1,024 seats', { options: { maxVoices: 1024 } }, 1024],
     ['that has a time', { play: { at: 0 } }, THRONG],
     ['that does not loop', { play: { loop: false } }, THRONG],
+    ['that has a duration', { play: { duration: 0.1 } }, THRONG],
   ])('%s', async (_, scene, mixed) => {
     expect((await start(scene)).render(1)[0]).toBeCloseTo(mixed / THRONG, 4);
   });
@@ -88,6 +98,33 @@ describe('those that are waiting', () => {
     expect(peak(scene.render(SETTLED).subarray(512))).toBe(0);
     for (const each of pick(scene)) each.resume();
     expect(scene.render(SETTLED).at(-1)).toBeCloseTo(1, 4);
+  });
+
+  test.each([
+    ['their group', ({ group }) => [group]],
+    ['their playbacks', ({ playbacks }) => playbacks],
+  ])('keep to the fade with which %s resumed', async (_, pick) => {
+    const scene = await start();
+    scene.render(1);
+    for (const each of pick(scene)) each.pause({ fade: 0 });
+    scene.render(1);
+    for (const each of pick(scene)) each.resume({ fade: 0.5 });
+    const heard = scene.render(190);
+    expect(heard[0.125 * RATE]).toBeGreaterThan(0.1);
+    expect(heard[0.125 * RATE]).toBeLessThanOrEqual(0.25);
+    expect(heard[0.5 * RATE]).toBeCloseTo(1, 4);
+  });
+
+  test('take no seat once they have fallen silent', async () => {
+    const { renderer, clip, render } = await start({ options: { maxVoices: THRONG, maxEmitters: 2 * THRONG } });
+    render(SETTLED);
+    const group = renderer.createGroup();
+    for (let voice = 0; voice < THRONG; voice++) {
+      renderer.createEmitter({ ...BESIDE, gain: 1, group }).play(clip, { loop: true });
+    }
+    render(1);
+    group.set({ gain: 0 }, { fade: 0 });
+    expect(deviation(render(SETTLED), new Float32Array(128 * SETTLED).fill(1))).toBeLessThan(1e-4);
   });
 
   test('end with their emitters', async () => {

@@ -38,9 +38,13 @@ function entryFade(voice: Voice, placement: Placement): f64 {
   const emitter = voice.emitter;
   const now = voice.clock.now;
   if (voice.entersAt === now) return voice.entryFade;
-  if (emitter.group.toggledAt === time.now) return emitter.group.pauseFade;
+  const group = emitter.group;
+  if (group.toggledAt === time.now) return group.pauseFade;
+  // What is left of a resume's fade, for one that joins late.
+  const left = max(voice.entersAt + voice.entryFade - now, group.toggledAt + group.pauseFade - time.now);
+  if (left > config.shortFade) return left;
   // Its gains rise from nothing by themselves.
-  if (gainAt(voice, placement, now) * placement.loudness * emitter.group.gainNow < 2 * INAUDIBLE) return 0;
+  if (gainAt(voice, placement, now) * placement.loudness * group.gainNow < 2 * INAUDIBLE) return 0;
   if (voice.audible) return config.shortFade;
   if (emitter.jumpFrame === time.now) return emitter.jumpFade;
   if (emitters.jumpFrame === time.now) return emitters.jumpFade;

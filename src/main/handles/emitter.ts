@@ -72,7 +72,7 @@ export class EmitterHandle extends BodyHandle implements Emitter, Origin, Tenant
       session.send('setEmitter', address, AT_ONCE, fields);
       this.begin(pose);
     });
-    session.send('beginEmitter', address);
+    session.send('introduce', address);
   }
 
   set(settings: EmitterSettings, options: Timing = {}): void {

@@ -50,6 +50,7 @@ export class GroupHandle implements Group, Tenant, Subject {
     session.outbox.prepare(() =>
       session.send('createGroup', this.address, AT_ONCE, { id, place, parent: parent?.address }),
     );
+    session.send('introduce', this.address);
     session.send('setGroup', this.address, AT_ONCE, settings);
   }
 

@@ -53,9 +53,10 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Subject {
     this.latest = { position: fields.offset ?? 0, state: 'scheduled' };
     source.retain();
     const names = { id: this.id, place: this.place, emitter: origin.address, source: source.address };
-    const patient = +(session.realTime && frames.at === NOW && fields.loop === 1 && !pans);
+    const endless = fields.loop === 1 && fields.duration === Infinity;
+    const patient = +(session.realTime && frames.at === NOW && endless && !pans);
     session.send('play', this.address, frames, { ...fields, ...names, patient });
-    if (!fields.loop || fields.duration !== Infinity || !('duration' in source)) session.lookOutFor(this);
+    if (!endless || !('duration' in source)) session.lookOutFor(this);
   }
 
   get ended(): Promise<void> {
