@@ -11,7 +11,7 @@ export const outputs: Section = async (quick) => {
   const results = await race<string>(quick, {
     title: '256 moving cuboids, by output',
     compare: 'cost',
-    budget: 30,
+    budget: 45,
     rows: {
       stereo: { voices, seconds: 4 },
       ...Object.fromEntries(OTHERS.map((output) => [output, { voices, seconds: 4, options: { output } }])),

@@ -7,7 +7,7 @@ export const rooms: Section = async (quick) => {
   const one = await race(quick, {
     title: 'One moving cuboid, and its reverberation',
     compare: 'cost',
-    budget: 12,
+    budget: 24,
     rows: {
       Dry: lone,
       'In a room': { ...lone, rooms: 'hall' },
@@ -18,7 +18,7 @@ export const rooms: Section = async (quick) => {
   const many = await race(quick, {
     title: '256 moving cuboids, and rooms',
     compare: 'cost',
-    budget: 16,
+    budget: 32,
     rows: {
       'No rooms': { voices },
       'All in one room': { voices, rooms: 'hall' },
