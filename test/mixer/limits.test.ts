@@ -32,6 +32,40 @@ test('plays 5 km away, which the default distance model never silences, leave a 
   expect(near.read().state).toBe('playing');
 });
 
+async function besideVault(limits) {
+  const { renderer, level, render } = await desk();
+  for (const axis of [0, 1, 2]) {
+    const [width, height, depth] = [4.2, 4.2, 4.2].with(axis, 0.2);
+    for (const side of [-2, 2]) {
+      const position = [-5, 0, 0].map((middle, each) => (each === axis ? middle + side : middle));
+      renderer.createObstacle({ shape: { type: 'cuboid', width, height, depth }, position, material: 'opaque' });
+    }
+  }
+  await renderer.flush();
+  const sound = renderer.createSound({ clips: [await level(1, RATE)], ...limits });
+  return { render, play: (x) => renderer.playOneShot(sound, { position: [x, 0, 0] }) };
+}
+
+test.each([0, 0.01])('plays that are sealed in, %d s apart, displace nothing and are displaced first', async (gap) => {
+  const { render, play } = await besideVault({ maxInstances: 4 });
+  // The one in the open is much the farthest.
+  const playbacks = [40, -5, -5, -5, -5, 40].map((x) => {
+    const playback = play(x);
+    if (gap > 0) render(gap);
+    return playback;
+  });
+  expect(render(0.1).right.at(-1)).toBeCloseTo(2 / 40, 2);
+  expect(states(playbacks)).toEqual(['playing', 'ended', 'playing', 'playing', 'ended', 'playing']);
+});
+
+test('a play that is sealed in starts no cooldown', async () => {
+  const { render, play } = await besideVault({ cooldown: 0.5 });
+  play(-5);
+  render(0.05);
+  play(1);
+  expect(render(0.1).right.at(-1)).toBeCloseTo(1, 1);
+});
+
 test('a play in a paused or muted group displaces nothing', async () => {
   const { renderer, dc, onRight, render } = await desk();
   const sound = renderer.createSound({ clips: [dc], maxInstances: 1 });

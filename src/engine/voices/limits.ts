@@ -3,6 +3,7 @@
 import { after } from '../core/list';
 import { config, time } from '../core/state';
 import { applicants, beginVoice, endVoice, stopVoice } from './playback';
+import { beforeContest } from './selection';
 import type { Sound } from './sound';
 import { measureVoice } from './survey';
 import { INAUDIBLE, type Voice } from './voice';
@@ -12,7 +13,14 @@ const MASKED: f32 = 1e-3;
 
 /** One that lacks only a real voice counts as heard. */
 export function isHeard(voice: Voice): bool {
-  return voice.audible && !voice.paused && !voice.clock.paused;
+  return voice.audible && !voice.paused && !voice.clock.paused && 1 - voice.emitter.hidden >= INAUDIBLE;
+}
+
+/** How loud it would be on this frame, behind whatever hides it. */
+export function measureHeard(voice: Voice): f32 {
+  beforeContest.run(voice.emitter);
+  const loudness = measureVoice(voice);
+  return loudness * (1 - voice.emitter.hidden);
 }
 
 /** The oldest instance that cannot be heard, or else the oldest. */
@@ -24,11 +32,11 @@ function leastMissed(sound: Sound): Voice {
 }
 
 function outranks(loudness: f64, instance: Voice): bool {
-  return !isHeard(instance) || loudness >= MASKED * measureVoice(instance);
+  return !isHeard(instance) || loudness >= MASKED * measureHeard(instance);
 }
 
 function admit(voice: Voice, sound: Sound): void {
-  const loudness: f64 = sound.cooling ? 0 : measureVoice(voice) * sound.mostGain;
+  const loudness: f64 = sound.cooling ? 0 : measureHeard(voice) * sound.mostGain;
   const audible = loudness >= INAUDIBLE;
   voice.audible = audible;
   const loser = sound.instances.size >= sound.maxInstances ? leastMissed(sound) : null;

@@ -25,11 +25,10 @@ import { type Emitter, emitterBytes } from '../spatial/emitter';
 import type { EmitterQuery } from '../spatial/query';
 import { findTraits } from '../spatial/settings';
 import { openEmitter, releaseEmitter } from './emitters';
-import { admitApplicants, isHeard } from './limits';
+import { admitApplicants, isHeard, measureHeard } from './limits';
 import { endVoice, openVoice, startVoice } from './playback';
 import { leaveMix } from './presence';
 import type { Sound } from './sound';
-import { measureVoice } from './survey';
 import { INAUDIBLE, type Voice } from './voice';
 
 /** A scattered sound's record is an emitter's, followed by its voice's. */
@@ -132,7 +131,7 @@ function keepSpare(scatter: Scatter, emitter: Emitter, newcomer: Voice): void {
     if (sounding++ === 0 || (isHeard(loser) && !isHeard(voice))) loser = voice;
   }
   if (sounding < scatter.count) return;
-  if (measureVoice(newcomer) < INAUDIBLE) loser = newcomer;
+  if (measureHeard(newcomer) < INAUDIBLE) loser = newcomer;
   leaveMix(loser, config.shortFade);
   endVoice(loser);
 }

@@ -27,8 +27,8 @@ const FINEST_HIDDEN: f32 = 0.2;
 const JUMP: f32 = 0.3;
 /** The work that a quantum may borrow from those to come, for shadows that cannot wait. */
 const OVERDRAFT = 10_000;
-/** However walled in a voice is, it still ranks by its own loudness among its like. */
-const LEAST_GAIN: f32 = 1e-4;
+/** However walled in a voice is, it still ranks by its own loudness among its like. This is below `INAUDIBLE`. */
+const LEAST_GAIN: f32 = 1e-6;
 
 /** Stands in for the compiled shape of a primitive. */
 const primitive: CompiledShape = fixed<CompiledShape>();

@@ -1,9 +1,10 @@
 // A sound that is turned away, or walled off, may still be heard by its reflections. It competes for a real voice by those too.
 
 import { all, laneOf, least, most, mul, withLane } from '../../../common/simd/lanes';
-import { type Batch, TO_HEAR, TO_READ } from '../../spatial/batch';
+import { type Batch, TO_HEAR, TO_READ, TO_SURVEY } from '../../spatial/batch';
 import type { Emitter } from '../../spatial/emitter';
 import { world } from '../obstacles/records';
+import { noteAudibility } from '../obstacles/shade';
 import { shadowOf } from '../obstacles/shadow';
 import { MOST_DEBT } from './control';
 import { paths } from './paths';
@@ -33,6 +34,7 @@ export function countReflections(batch: Batch): void {
       const reflected = min(distanceGain, tie.traced > 0 ? traced : gain * UNTRACED * distanceGain);
       levels.loudness = most(levels.loudness, withLane(all(0), lane, reflected));
       shadowOf(emitter).reflected = traced / (laneOf(levels.loudness, lane) + 1e-30);
+      if (batch.purpose === TO_SURVEY && emitter.hidden > 0) noteAudibility(emitter, shadowOf(emitter));
       if (batch.purpose === TO_HEAR) tie.law = laneOf(laws, lane);
     }
   }
