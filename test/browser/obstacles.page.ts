@@ -1,6 +1,8 @@
 import type { Emitter, Obstacle, Renderer } from 'volumetric-audio';
 import { BUILDS, CORRIDOR, cuboid, triangles } from '../obstacles/levels.js';
-import { playConstant, recordLive, sleep } from './rig.js';
+import { BOX, obstaclesOf } from '../reflections/spaces.js';
+import { noise, RATE } from '../support/measure.js';
+import { bufferSource, clipOf, playConstant, recordLive, renderOffline, sleep } from './rig.js';
 
 const SOURCE = { position: [1, 1.5, 1], rolloffFactor: 0 };
 
@@ -73,5 +75,16 @@ export function replaced(transport) {
       }
       await sleep(100);
     }
+  });
+}
+
+/** Noise that lasts for 0.4 s in a shoebox, from a source node or from a clip. */
+export function burstInBox(from: 'input' | 'clip') {
+  return renderOffline(1, { reflections: 1, limiter: false }, async (renderer, context) => {
+    renderer.listener.setTransform({ position: [7, 1.5, 4.5] });
+    for (const obstacle of obstaclesOf(BOX, 'wall')) renderer.createObstacle(obstacle);
+    const [emitter, burst] = [renderer.createEmitter({ position: [2, 1.5, 2] }), noise(0.4 * RATE)];
+    if (from === 'input') emitter.connectInput(bufferSource(context, [burst]));
+    else emitter.play(await clipOf(renderer, burst));
   });
 }

@@ -1,6 +1,6 @@
 // @module-tag long
 import { expect, test } from 'vitest';
-import { balance, decibels, peak } from '../support/measure.js';
+import { balance, decibels, dot, peak } from '../support/measure.js';
 import { during, onset, TRANSPORTS, usePage } from './suite.js';
 
 const run = usePage('obstacles');
@@ -28,4 +28,13 @@ test.each(TRANSPORTS)('a chunk is replaced with no gap and no dropout, by %s', a
   const steady = during(left.subarray(onset(left)), 0.3, 1.1);
   expect(steady.length).toBeGreaterThan(30_000);
   expect(decibels((peak(steady) / steady.reduce((least, sample) => Math.min(least, sample))) ** 2)).toBeLessThan(0.5);
+});
+
+test('a live input rings the level as a clip does', async () => {
+  const [input, clip] = [await run('burstInBox', 'input'), await run('burstInBox', 'clip')];
+  const levelOf = ({ left }, from, to) => decibels(dot(during(left, from, to), during(left, from, to)));
+  expect(levelOf(clip, 0.5, 0.7)).toBeGreaterThan(levelOf(clip, 0.2, 0.4) - 40);
+  for (const from of [0.2, 0.5]) {
+    expect(Math.abs(levelOf(input, from, from + 0.2) - levelOf(clip, from, from + 0.2))).toBeLessThan(1.5);
+  }
 });

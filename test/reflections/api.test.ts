@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import type { EmitterOptions, OfflineRendererOptions } from '../../src/main/types.js';
 import { createOfflineRenderer } from '../../src/offline/index.js';
 import { loadScene } from '../../src/scene/index.js';
-import { levelOf, stretch } from '../rooms/listen.js';
+import { energy, levelOf, stretch } from '../rooms/listen.js';
 import { stage } from '../support/hear.js';
 import { decibels, deviation, join, noise, peak, RATE, random } from '../support/measure.js';
 import { enter, levelOfResponse, reflectedIn, responseOf, type Script } from './listen.js';
@@ -97,6 +97,18 @@ describe('they work', () => {
       expect(Math.abs((await steadily(hiss, { output })) - stereo), output).toBeLessThan(2);
     const switching: Script = async (scene) => scene.renderer.set({ output: 'stereo' }, { at: 0.2 }) ?? hiss(scene);
     expect(await steadily(switching, { output: 'headphones' })).toBeCloseTo(stereo, 0);
+  });
+
+  it.each(['ambisonic2', 'ambisonic3'] as const)('in %s, whose every order has the energy of W', async (output) => {
+    const heard = async (renderer?: OfflineRendererOptions) =>
+      stretch(await reflectedIn({ ...IN_BOX, renderer }, hiss), 0.5);
+    const [[first], channels] = [await heard(), await heard({ output })];
+    expect(Math.abs(levelOf([channels[0]]) - levelOf([first]))).toBeLessThan(0.5);
+    // In SN3D that holds for any sum of unrelated plane waves.
+    for (let order = 1; order ** 2 < channels.length; order++) {
+      const ratio = energy(channels.slice(order ** 2, (order + 1) ** 2)) / energy([channels[0]]);
+      expect(Math.abs(decibels(ratio)), `order ${order}`).toBeLessThan(1.5);
+    }
   });
 
   it("with a group's gain once, and ring out when it is paused", async () => {
