@@ -5,6 +5,7 @@ import {
   all,
   blend,
   div,
+  laneOf,
   lengthSquared,
   most,
   mul,
@@ -49,7 +50,7 @@ function collectDue(members: Members, poses: Poses, shapes: Shapes, frame: f64):
     if (!(emitter.traits & NEEDS_CLOUD) || shapes.exactLanes & (1 << lane)) continue;
     const row = questions + 16 * lane;
     const scale = poses.scales[lane];
-    if (!emitter.width.asks(frame, v128.load(row), scale, load<f32>(row, 12), 1)) continue;
+    if (!emitter.width.asks(frame, v128.load(row), scale, laneOf(shapes.distance, lane), 1)) continue;
     for (let column: usize = 0; column < offsetof<Primitives>('directionX'); column += 16) {
       store<f32>(addressOf(due) + column + 4 * dueCount, load<f32>(addressOf(shapes) + column + 4 * lane));
     }

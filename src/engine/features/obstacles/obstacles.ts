@@ -1,8 +1,8 @@
 // Adds, moves and removes obstacles, and tells the links where that has happened.
 
-import { add, all, div, magnitude, square, sub } from '../../../common/simd/lanes';
+import { add, all, div, laneOf, magnitude, square, sub } from '../../../common/simd/lanes';
 import type { Asset } from '../../core/asset';
-import type { ShapeBlock } from './blocks';
+import type { Affine, ShapeBlock } from './blocks';
 import { fileObstacle, unfileObstacle } from './layers';
 import { linker, queueForLinking } from './links';
 import { FIXED, LOOSE, type Obstacle, type ObstacleMaterial, toWorld, world } from './records';
@@ -74,35 +74,18 @@ export function poseObstacle(obstacle: Obstacle, x: f64, y: f64, z: f64, rotatio
   map.inverseY = div(rotate(vector(0, 1, 0), back), sizes);
   map.inverseZ = div(rotate(vector(0, 0, 1), back), sizes);
   map.stretch = highest(magnitude(sizes));
-  obstacle.x =
-    x +
-    offsetOfBlock(
-      block,
-      f32x4.extract_lane(map.columnX, 0),
-      f32x4.extract_lane(map.columnY, 0),
-      f32x4.extract_lane(map.columnZ, 0),
-    );
-  obstacle.y =
-    y +
-    offsetOfBlock(
-      block,
-      f32x4.extract_lane(map.columnX, 1),
-      f32x4.extract_lane(map.columnY, 1),
-      f32x4.extract_lane(map.columnZ, 1),
-    );
-  obstacle.z =
-    z +
-    offsetOfBlock(
-      block,
-      f32x4.extract_lane(map.columnX, 2),
-      f32x4.extract_lane(map.columnY, 2),
-      f32x4.extract_lane(map.columnZ, 2),
-    );
+  obstacle.x = x + offsetOfBlock(block, map, 0);
+  obstacle.y = y + offsetOfBlock(block, map, 1);
+  obstacle.z = z + offsetOfBlock(block, map, 2);
 }
 
 /** One row of a map, times the block's centre. It is in doubles, since that may be far from the shape's origin. */
-function offsetOfBlock(block: ShapeBlock, x: f32, y: f32, z: f32): f64 {
-  return block.centreX * x + block.centreY * y + block.centreZ * z;
+function offsetOfBlock(block: ShapeBlock, map: Affine, row: i32): f64 {
+  return (
+    block.centreX * laneOf(map.columnX, row) +
+    block.centreY * laneOf(map.columnY, row) +
+    block.centreZ * laneOf(map.columnZ, row)
+  );
 }
 
 /** Brings it to where `poseObstacle` has put it. Unless it `hasMoved`, it has just come, or the world's origin has moved. */
