@@ -1,11 +1,12 @@
 import { type Frames, NOW } from '../protocol/batch.js';
 import { SAME_MOMENT } from '../protocol/constants.js';
 import type { Payload } from '../protocol/records.js';
+import { type Play, takeRepeated } from './repeats.js';
 
-/** So many plays of one thing, from one place, for one frame and in one run of code, are a scene. More are repeats. */
-const MOST_TOGETHER = 8;
+/** Each time that so many more loops and scatters wait, those that have ended are forgotten. */
+const SWEEP_EVERY = 1024;
 
-// What is needed here of the session, of a clip or sound, and of an emitter.
+// What is needed here of the session, of a clip or sound, of an emitter, and of a playback or scatter.
 interface Timekeeper {
   readonly open: boolean;
   readonly realTime: boolean;
@@ -18,38 +19,43 @@ interface Timekeeper {
 
 interface Source {
   readonly longest: number;
+  readonly material: string;
+  readonly variation: string;
 }
 
 interface Origin {
   readonly group: { readonly pausedBy: object | null } | null;
   readonly oneShot: boolean;
+  readonly spot: string;
   readonly sounding: ReadonlySet<unknown>;
 }
 
+interface Playback {
+  readonly stopped: boolean;
+  discard(): void;
+}
+
+/** A scatter has no `fields`. */
 interface Plan {
   source: Source;
   frames: Frames;
-  fields: Payload<'play'>;
+  fields?: Payload<'play'>;
 }
 
-interface Held {
-  playback: { discard(): void };
+interface Held extends Play {
+  playback: Playback;
   origin: Origin;
-  /** The paused group that holds it. Without one it is the suspended context. */
-  holder: object | null;
-  /** Which stretch of its source it plays, if that is a sprite. */
-  sprite: { offset: number; duration: number } | null;
-  /** Plays that are scheduled together at different rates or offsets are the notes of a chord. */
-  note: string;
-  /** Seconds from when its clock runs again to its start. A repeat keeps that of the first play. */
-  lead: number;
-  /** Whether its run of code scheduled the source for other times too. */
-  inSequence: boolean;
-  run: number;
-  calledAt: number;
+  /** Only plays of the same material can repeat one another. */
+  material: string;
   /** A repeat waits until it would have ended; anything else for ever. */
   expiresAt: number;
   timer?: ReturnType<typeof setTimeout>;
+}
+
+interface Queue {
+  /** By lead, in steps of `SAME_MOMENT`. */
+  readonly steps: Map<number, Set<Held>>;
+  latest?: Held;
 }
 
 /**
@@ -57,54 +63,54 @@ interface Held {
  * would pile up repeats, to sound all at once. So each takes the place of the one before, and all else waits.
  */
 export class HeldPlays {
-  /** By source, and then by lead in steps of `SAME_MOMENT`. */
-  private readonly plays = new Map<Source, Map<number, Set<Held>>>();
-  private readonly latest = new WeakMap<Source, Pick<Held, 'run' | 'lead' | 'inSequence'>>();
+  private readonly queues = new Map<string, Queue>();
+  /** Loops and scatters, which are no repeats until they are stopped. */
+  private readonly endless = new Map<Playback, Held>();
   private readonly session: Timekeeper;
 
   constructor(session: Timekeeper) {
     this.session = session;
   }
 
-  /** Whether the clock of what sounds from there stands. */
-  holds({ group }: Origin): boolean {
-    return this.session.open && (this.session.clock.suspended || Boolean(group?.pausedBy));
-  }
-
-  add(playback: Held['playback'], origin: Origin, { source, frames, fields }: Plan): void {
+  add(playback: Playback, origin: Origin, { source, frames, fields }: Plan): void {
     if (!this.holds(origin)) return;
-    const { session, now } = this;
-    const { duration = Infinity, rate = 1, loop, offset = 0 } = fields;
-    const lead = Math.max(0, frames.at - session.currentFrame) / session.config.sampleRate;
+    const { duration = Infinity, rate = 1, loop, offset = 0 } = fields ?? {};
+    const timed = frames.at !== NOW;
     const play: Held = {
       playback,
       origin,
+      material: fields ? source.material : `scatter of ${source.material}`,
+      place: origin.oneShot ? origin.group : origin,
+      oneShot: origin.oneShot,
+      spot: origin.spot,
       holder: origin.group?.pausedBy ?? null,
       sprite: duration < Infinity ? { offset, duration } : null,
-      note: frames.at === NOW ? '' : `${rate} ${offset}`,
-      lead,
+      at: timed ? frames.at : null,
+      note: timed ? `${rate} ${offset}` : '',
+      variation: source.variation,
+      lead: this.secondsTo(frames.at),
+      length: Math.min(loop && duration < Infinity ? duration : source.longest, duration) / rate,
       inSequence: false,
-      run: session.outbox.runs,
-      calledAt: now,
+      isRepeat: false,
+      isErratic: false,
+      run: this.session.outbox.runs,
+      calledAt: this.now,
       expiresAt: Infinity,
     };
-    const before = this.latest.get(source);
-    if (before?.run === play.run && before.lead !== lead) before.inSequence = play.inSequence = true;
-    this.latest.set(source, play);
-    const steps = this.plays.get(source) ?? new Map<number, Set<Held>>();
-    this.plays.set(source, steps);
-    const near = [-1, 0, 1].flatMap((shift) => [...(steps.get(stepOf(play) + shift) ?? [])]);
-    const replaced = repeatedBy(play, near);
-    for (const earlier of replaced) {
-      discard(earlier, steps.get(stepOf(earlier)));
-      play.lead = earlier.lead;
-    }
-    const step = steps.get(stepOf(play)) ?? new Set();
-    steps.set(stepOf(play), step.add(play));
-    if (replaced.length === 0) return;
-    const wait = lead + Math.min(loop && duration < Infinity ? duration : source.longest, duration) / rate;
-    play.expiresAt = now + wait;
-    if (session.realTime) play.timer = setTimeout(() => this.holds(origin) && discard(play, step), 1000 * wait);
+    if (fields && !(loop && duration === Infinity)) this.enqueue(play);
+    else if (this.endless.set(playback, play).size % SWEEP_EVERY === 0) this.sweep();
+  }
+
+  /** A playback or scatter is to stop on that frame. */
+  stop(playback: Playback, at: number): void {
+    const play = this.endless.get(playback);
+    this.endless.delete(playback);
+    if (!play || !this.holds(play.origin)) return;
+    const left = this.secondsTo(at);
+    // In a paused group, what is stopped at once does not even fade out.
+    if (left === 0 && play.holder !== null) return;
+    play.length = Math.max(play.length, left - play.lead);
+    this.enqueue(play);
   }
 
   /** A group is to resume in `delay` seconds. The repeats that would have ended by then go. */
@@ -117,6 +123,7 @@ export class HeldPlays {
 
   /** Forgets those whose clock runs. Call it before a clock can stop again. */
   release(): void {
+    this.sweep();
     this.visit((play, step) => {
       if (this.holds(play.origin) && play.origin.sounding.size > 0) return;
       clearTimeout(play.timer);
@@ -129,52 +136,52 @@ export class HeldPlays {
     return this.session.realTime ? performance.now() / 1000 : this.session.currentTime;
   }
 
+  private secondsTo(frame: number): number {
+    return Math.max(0, frame - this.session.currentFrame) / this.session.config.sampleRate;
+  }
+
+  /** Whether the clock of what sounds from there stands. */
+  private holds({ group }: Origin): boolean {
+    return this.session.open && (this.session.clock.suspended || Boolean(group?.pausedBy));
+  }
+
+  private enqueue(play: Held): void {
+    const queue: Queue = this.queues.get(play.material) ?? { steps: new Map() };
+    this.queues.set(play.material, queue);
+    const { steps, latest } = queue;
+    const opensRun = latest?.run !== play.run;
+    if (latest && !opensRun && latest.lead !== play.lead) latest.inSequence = play.inSequence = true;
+    queue.latest = play;
+    // Only the first of a run looks at them all, so that a long sequence is quick to schedule.
+    const rivals = opensRun ? [...steps.values()] : [-1, 0, 1].map((shift) => steps.get(stepOf(play) + shift));
+    const wait = play.lead + play.length;
+    const earlier = rivals.flatMap((step) => [...(step ?? [])]);
+    for (const repeated of takeRepeated(play, earlier)) discard(repeated, steps.get(stepOf(repeated)));
+    steps.set(stepOf(play), (steps.get(stepOf(play)) ?? new Set<Held>()).add(play));
+    if (!play.isRepeat) return;
+    play.expiresAt = this.now + wait;
+    // It stays in its step when it has ended, so that the next is known for a repeat too.
+    if (this.session.realTime)
+      play.timer = setTimeout(() => this.holds(play.origin) && play.playback.discard(), 1000 * wait);
+  }
+
+  private sweep(): void {
+    for (const [playback, { origin }] of this.endless)
+      if (playback.stopped || !this.holds(origin)) this.endless.delete(playback);
+  }
+
   private visit(action: (play: Held, step: Set<Held>) => void): void {
-    for (const [source, steps] of this.plays) {
+    for (const [material, { steps }] of this.queues) {
       for (const [index, step] of steps) {
         for (const play of step) action(play, step);
         if (step.size === 0) steps.delete(index);
       }
-      if (steps.size === 0) this.plays.delete(source);
+      if (steps.size === 0) this.queues.delete(material);
     }
   }
 }
 
 const stepOf = ({ lead }: Held): number => Math.floor(lead / SAME_MOMENT);
-
-/** One-shots have no emitter of the application's, so those of one group count as from one place. */
-const placeOf = ({ origin }: Held): unknown => (origin.oneShot ? origin.group : origin);
-
-/** Sprites count as one if they mostly overlap, as they do when a game varies the offset at random. */
-function isSameStretch(a: Held['sprite'], b: Held['sprite']): boolean {
-  return a && b ? Math.abs(a.offset - b.offset) <= Math.min(a.duration, b.duration) / 2 : a === b;
-}
-
-/** Another place, or another note of a sequence, is a repeat only if it is called for at a later moment. */
-function isSetUpWith(earlier: Held, play: Held): boolean {
-  const isOtherNote = earlier.inSequence && (earlier.note !== play.note || earlier.lead !== play.lead);
-  return (isOtherNote || placeOf(earlier) !== placeOf(play)) && play.calledAt - earlier.calledAt < SAME_MOMENT;
-}
-
-/** Which of the earlier plays of its source a new one repeats. */
-function repeatedBy(play: Held, earlier: Held[]): Held[] {
-  const alike = earlier.filter(
-    ({ origin, holder, sprite, lead }) =>
-      origin.oneShot === play.origin.oneShot &&
-      holder === play.holder &&
-      isSameStretch(sprite, play.sprite) &&
-      Math.abs(lead - play.lead) < SAME_MOMENT,
-  );
-  const older = alike.filter((other) => other.run !== play.run && !isSetUpWith(other, play));
-  const twins = alike.filter(
-    (other) =>
-      other.run === play.run &&
-      placeOf(other) === placeOf(play) &&
-      other.lead === play.lead &&
-      other.note === play.note,
-  );
-  return twins.length >= MOST_TOGETHER ? [...older, ...twins] : older;
-}
 
 function discard(play: Held, step: Set<Held> | undefined): void {
   clearTimeout(play.timer);

@@ -40,6 +40,11 @@ describe.each(Object.keys(STANDSTILLS))('in %s', (name) => {
   test.each([
     ['one-shots', ({ renderer, clip, group, at }) => renderer.playOneShot(clip, { ...RIGHT, group, at })],
     ['sounds', ({ renderer, sound, group, at }) => renderer.playOneShot(sound, { ...RIGHT, group, at })],
+    [
+      'new sounds of one clip',
+      ({ renderer, clip, group, at }) =>
+        renderer.playOneShot(renderer.createSound({ clips: [clip] }), { ...RIGHT, group, at }),
+    ],
     ['unplaced plays', ({ renderer, clip, group, at }) => renderer.play(clip, { pan: 1, group, at })],
     ["an emitter's plays", ({ emitter, clip, at }) => emitter.play(clip, { at })],
     ['stopped loops', ({ emitter, clip, at }) => emitter.play(clip, { loop: true, at }).stop({ at: at && at + 0.1 })],
@@ -74,6 +79,74 @@ describe.each(Object.keys(STANDSTILLS))('in %s', (name) => {
     tick(5);
     const expected = (frame) => 60 + (frame > 0 && frame <= 19200 && frame % 480 === 0 ? 1000 : 0);
     expect(deviation(resume(0.45), expected)).toBeLessThan(1e-3);
+  });
+
+  test.each([false, true])('scatters that are given an end leave the latest (in a later run: %s)', async (later) => {
+    const { renderer, group, tick, resume } = await open();
+    const [clip, emitter] = [await level(renderer, 0.1), renderer.createEmitter({ ...RIGHT, group })];
+    for (let turn = 0; turn < 150; turn++) {
+      const scatter = emitter.scatter(clip, { interval: 1 });
+      if (later) tick(0.01);
+      scatter.stop({ at: renderer.currentTime + 0.1 });
+      tick(0.01);
+    }
+    expect(peak(resume(0.2))).toBeCloseTo(1, 3);
+  });
+
+  test.each([1, 2, 3, 4, 5])('one-shots with random delays leave the latest (seed %d)', async (seed) => {
+    const { renderer, group, tick, resume } = await open();
+    const [clip, next] = [await level(renderer, 0.5), random(seed)];
+    for (let shot = 0; shot < 100; shot++) {
+      tick(0.016);
+      renderer.playOneShot(clip, { ...RIGHT, group, at: renderer.currentTime + 0.3 * next() });
+    }
+    expect(peak(resume(0.5))).toBeCloseTo(1, 3);
+  });
+
+  test('a sequence with a run of code for each note plays whole', async () => {
+    const { renderer, group, tick, resume } = await open();
+    const clip = await level(renderer, 2);
+    for (let note = 1; note <= 10; note++) {
+      renderer.play(clip, { pan: 1, group, at: renderer.currentTime + note / 10 });
+      tick(0.1);
+    }
+    expect(resume(1.1).at(-1)).toBeCloseTo(10, 3);
+  });
+
+  test('one-shots of one run all play from different positions, but not from one', async () => {
+    for (const [spacing, expected] of [
+      [0.01, 20],
+      [0, 4],
+    ]) {
+      const { renderer, group, resume } = await open();
+      const clip = await level(renderer, 0.5);
+      for (let shot = 0; shot < 20; shot++)
+        renderer.playOneShot(clip, { position: [1 + spacing * shot, 0, 0], refDistance: 2, group });
+      expect(resume(0.1).at(-1)).toBeCloseTo(expected, 2);
+    }
+  });
+
+  test.each([
+    [2, 2],
+    [100, 1],
+  ])('of %d plays with one `at` and different rates, in a run each, %d sound', async (count, expected) => {
+    const { renderer, group, tick, resume } = await open();
+    const [clip, at] = [await level(renderer, 2), renderer.currentTime + 0.2];
+    for (let part = 0; part < count; part++) {
+      renderer.play(clip, { pan: 1, group, at, rate: 1 + part / 100 });
+      tick(0.0002);
+    }
+    expect(resume(0.4).at(-1)).toBeCloseTo(expected, 1);
+  });
+
+  test('two sounds that pitch one clip differently both play', async () => {
+    const { renderer, group, tick, resume } = await open();
+    const clips = [await level(renderer, 2)];
+    for (const rate of [1, 2]) {
+      renderer.play(renderer.createSound({ clips, rate }), { pan: 1, group });
+      tick(0.1);
+    }
+    expect(resume(0.1).at(-1)).toBeCloseTo(2, 1);
   });
 
   test('a chord of twelve notes from one clip plays whole', async () => {
@@ -156,6 +229,44 @@ test('in a paused group, one clip from one emitter after another leaves the late
     tick(wait);
     expect(peak(resume(0.1))).toBeCloseTo(expected, 5);
   }
+});
+
+test.each([
+  [8, 1, 0.1],
+  [20, 0.06, 2],
+])('a level of %d emitters, set up %d s apart with one clip of %d s, plays whole', async (count, gap, seconds) => {
+  const { renderer, group, tick, resume } = await STANDSTILLS['a paused group']();
+  const clip = await level(renderer, seconds);
+  for (let step = 0; step < count; step++) {
+    renderer.createEmitter({ ...RIGHT, group }).play(clip);
+    tick(gap);
+  }
+  tick(3);
+  expect(peak(resume(0.05))).toBeCloseTo(count, 3);
+});
+
+test.each(['dispose', 'stop'])('a new emitter for each shot leaves the latest, with a later %s()', async (end) => {
+  const { renderer, group, tick, resume } = await STANDSTILLS['a paused group']();
+  const [clip, shots] = [await level(renderer, 0.5), []];
+  for (let shot = 0; shot < 8; shot++) {
+    tick(0.1);
+    shots[shot - 5]?.[end]();
+    const emitter = renderer.createEmitter({ ...RIGHT, group });
+    const playback = emitter.play(clip);
+    shots.push(end === 'stop' ? playback : emitter);
+  }
+  expect(peak(resume(0.1))).toBeCloseTo(1, 3);
+});
+
+test('a crowd that walks on through a pause leaves only its latest step', async () => {
+  const { renderer, group, tick, resume } = await STANDSTILLS['a paused group']();
+  const clip = await level(renderer, 0.5);
+  const crowd = Array.from({ length: 6 }, () => renderer.createEmitter({ ...RIGHT, group }));
+  for (let step = 0; step < 30; step++) {
+    tick(0.07);
+    crowd[step % 6].play(clip);
+  }
+  expect(peak(resume(0.1))).toBeCloseTo(1, 3);
 });
 
 test('repeats overlap as usual before a scheduled pause, and after a scheduled resume', async () => {

@@ -45,6 +45,8 @@ export class SoundHandle extends Source implements Sound {
     };
     const name = checkName(options.name);
     this.clips = clips;
+    this.material = `sound of ${clips.map((clip) => clip.material).sort()}`;
+    this.variation = `${[leastGain, mostGain, leastRate, mostRate]}`;
     this.streams = clips.some((clip) => clip.streams);
     this.shortest = Math.min(...clips.map((clip) => clip.shortest));
     this.longest = Math.max(...clips.map((clip) => clip.longest)) / leastRate;

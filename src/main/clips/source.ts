@@ -1,6 +1,8 @@
 import { wrongType } from '../../common/check.js';
 import type { Session } from '../transport/session.js';
 
+let sources = 0;
+
 /** What can be played: a clip, or a sound. */
 export abstract class Source {
   abstract readonly address: number;
@@ -11,6 +13,9 @@ export abstract class Source {
   abstract readonly streams: boolean;
   abstract readonly error: Error | null;
   readonly session: Session;
+  /** Equal for sounds of the same clips, and for those that also vary them alike. */
+  material = `${++sources}`;
+  variation = '';
   disposed = false;
   /** This handle, and whatever plays it. */
   private users = 1;

@@ -54,6 +54,7 @@ export class EmitterHandle extends BodyHandle implements Emitter, Origin, Record
   readonly oneShot: boolean;
   readonly name?: string;
   private readonly patchbay: Patchbay | null;
+  private readonly firstPose: Float64Array | null;
   private hasMaxDistance: boolean;
 
   /** A one-shot ends with its first playback. */
@@ -70,6 +71,7 @@ export class EmitterHandle extends BodyHandle implements Emitter, Origin, Record
     this.name = name;
     this.group = group;
     this.oneShot = oneShot;
+    this.firstPose = oneShot ? pose : null;
     this.patchbay = patchbay;
     this.hasMaxDistance = fields.maxDistance !== undefined;
     group?.members.add(this);
@@ -78,6 +80,10 @@ export class EmitterHandle extends BodyHandle implements Emitter, Origin, Record
     session.send('createEmitter', address, AT_ONCE, { id, place, serial, group: group?.address, oneShot: +oneShot });
     session.send('setEmitter', address, AT_ONCE, fields);
     this.begin(pose);
+  }
+
+  get spot(): string {
+    return this.firstPose?.join() ?? '';
   }
 
   set(settings: EmitterSettings, options: Timing = {}): void {

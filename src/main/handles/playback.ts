@@ -55,9 +55,6 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
   private readonly status: number;
   private readonly source: Source;
   private readonly pans: boolean;
-  private readonly startFrame: number;
-  /** Of an endless loop that was started while its clock stood: it is a repeat like any other once it is stopped. */
-  private heldLoop: PlaybackPlan | null = null;
   /** The points that were last asked for. */
   private loop: LoopPoints;
   private readonly beats?: Beats;
@@ -78,7 +75,6 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
     this.source = source;
     this.pans = pans;
     this.loop = { loopStart: fields.loopStart ?? 0, loopEnd: fields.loopEnd ?? 0 };
-    this.startFrame = session.currentFrame;
     this.latest = { position: fields.offset ?? 0, state: 'scheduled' };
     this.beats = plan.tempo && new Beats(plan.tempo, fields, source.shortest, session.config.sampleRate);
     source.retain();
@@ -86,8 +82,7 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
     const endless = fields.loop === 1 && fields.duration === Infinity;
     this.send('play', frames, { ...fields, ...names });
     if (!endless || !('duration' in source)) session.lookOutFor(this);
-    if (!endless) session.heldPlays.add(this, origin, plan);
-    else if (session.heldPlays.holds(origin)) this.heldLoop = plan;
+    session.heldPlays.add(this, origin, plan);
   }
 
   get ended(): Promise<void> {
@@ -99,12 +94,13 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
   }
 
   stop(options: Timing = {}): void {
-    const { origin, heldLoop } = this;
-    if (!this.command('stop', options)) return;
-    origin.session.lookOutFor(this);
-    if (heldLoop !== null && this.startFrame === origin.session.currentFrame)
-      origin.session.heldPlays.add(this, origin, heldLoop);
-    this.heldLoop = null;
+    if (this.finished) return;
+    const { session } = this.origin;
+    const frames = session.checkTiming(options, STOP_FADE);
+    this.send('stop', frames, {});
+    session.lookOutFor(this);
+    this.stopped = true;
+    session.heldPlays.stop(this, frames.at);
   }
 
   /** Ends it before it has been heard. */
@@ -202,11 +198,8 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
     this.latest = { position, state: CHOICES.state[state] };
   }
 
-  /** Says whether it was still there to be told. */
-  private command(name: 'stop' | 'pauseVoice' | 'resumeVoice' | 'seek', options: Timing, payload = {}): boolean {
-    if (this.finished) return false;
-    this.send(name, this.origin.session.checkTiming(options, STOP_FADE), payload);
-    return true;
+  private command(name: 'pauseVoice' | 'resumeVoice' | 'seek', options: Timing, payload = {}): void {
+    if (!this.finished) this.send(name, this.origin.session.checkTiming(options, STOP_FADE), payload);
   }
 
   private send<Name extends CommandName>(name: Name, frames: Frames, payload: Payload<Name>): void {

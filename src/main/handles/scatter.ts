@@ -65,10 +65,21 @@ export class ScatterHandle extends VoiceHandle implements Scatter {
     session.countVoices(fields.count);
     session.send('createAsset', scatteredSounds, AT_ONCE, { data: region.address, length: 0, upload: 0 });
     session.send('scatter', this.address, frames, { ...fields, scatteredSounds });
+    session.heldPlays.add(this, origin, { source, frames });
   }
 
   stop(options: { at?: number } = {}): void {
     const { session } = this.origin;
-    if (!this.finished) session.send('stopScatter', this.address, session.checkTiming(options, 0, ['at']));
+    if (this.finished) return;
+    const frames = session.checkTiming(options, 0, ['at']);
+    session.send('stopScatter', this.address, frames);
+    this.stopped = true;
+    session.heldPlays.stop(this, frames.at);
+  }
+
+  /** Ends it before it has been heard. */
+  discard(): void {
+    if (!this.finished) this.origin.session.send('stopScatter', this.address);
+    this.finish();
   }
 }

@@ -27,11 +27,13 @@ export class Unplaced implements Origin, RecordOwner {
   readonly sounding: Set<Sounding> = new Set();
   readonly group: GroupHandle | null;
   readonly oneShot = true;
+  readonly spot: string;
   private ended = false;
 
   constructor(session: Session, { group, pan }: UnplacedPlan) {
     this.session = session;
     this.group = group;
+    this.spot = `${pan}`;
     this.address = session.store.allocateRecord('emitter', this);
     group?.members.add(this);
     session.send('createEmitter', this.address, AT_ONCE, { group: group?.address, oneShot: 1 });

@@ -16,6 +16,8 @@ export interface Origin {
   readonly group: GroupHandle | null;
   /** Whether it ends with its one playback. */
   readonly oneShot: boolean;
+  /** A one-shot's first pose or its pan, as text to compare. */
+  readonly spot: string;
   dispose(): void;
 }
 
@@ -23,6 +25,8 @@ export interface Origin {
 export abstract class VoiceHandle implements Sounding, RecordOwner {
   readonly address: number;
   readonly name?: string;
+  /** Whether it is over, or has been told when to stop. */
+  stopped = false;
   protected readonly origin: Origin;
   protected finished = false;
   private readonly voices: number;
@@ -38,7 +42,7 @@ export abstract class VoiceHandle implements Sounding, RecordOwner {
 
   finish(): void {
     if (this.finished) return;
-    this.finished = true;
+    this.finished = this.stopped = true;
     this.origin.sounding.delete(this);
     this.onFinish();
   }
