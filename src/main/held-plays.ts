@@ -76,6 +76,7 @@ export class HeldPlays {
     if (!this.holds(origin)) return;
     const { duration = Infinity, rate = 1, loop, offset = 0 } = fields ?? {};
     const timed = frames.at !== NOW;
+    const lead = this.secondsTo(frames.at);
     const play: Held = {
       playback,
       origin,
@@ -88,7 +89,8 @@ export class HeldPlays {
       at: timed ? frames.at : null,
       note: timed ? `${rate} ${offset}` : '',
       variation: source.variation,
-      lead: this.secondsTo(frames.at),
+      lead,
+      askedLead: lead,
       length: Math.min(loop && duration < Infinity ? duration : source.longest, duration) / rate,
       inSequence: false,
       isRepeat: false,
@@ -150,8 +152,19 @@ export class HeldPlays {
     this.queues.set(play.material, queue);
     const { steps, latest } = queue;
     const opensRun = latest?.run !== play.run;
-    if (latest && !opensRun && latest.lead !== play.lead) latest.inSequence = play.inSequence = true;
+    if (latest && !opensRun) play.inSequence = latest.inSequence || latest.askedLead !== play.askedLead;
+    // Only a second note shows that the first began a sequence.
+    if (latest && play.inSequence && !latest.inSequence && steps.get(stepOf(latest))?.delete(latest)) {
+      clearTimeout(latest.timer);
+      Object.assign(latest, { inSequence: true, lead: latest.askedLead, expiresAt: Infinity });
+      this.place(latest, steps, false);
+    }
     queue.latest = play;
+    this.place(play, steps, opensRun);
+  }
+
+  /** Puts a play in its step, in place of those that it repeats. */
+  private place(play: Held, steps: Queue['steps'], opensRun: boolean): void {
     // Only the first of a run looks at them all, so that a long sequence is quick to schedule.
     const rivals = opensRun ? [...steps.values()] : [-1, 0, 1].map((shift) => steps.get(stepOf(play) + shift));
     const wait = play.lead + play.length;

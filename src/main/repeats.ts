@@ -30,6 +30,7 @@ export interface Play {
   variation: string;
   /** From when its clock runs again to its start. A repeat keeps that of the first play. */
   lead: number;
+  askedLead: number;
   length: number;
   /** Whether its run of code scheduled the source for other times too. */
   inSequence: boolean;
@@ -79,7 +80,11 @@ export function takeRepeated<Earlier extends Play>(play: Play, earlier: Earlier[
     ({ oneShot, holder, sprite }) =>
       oneShot === play.oneShot && holder === play.holder && isSameStretch(sprite, play.sprite),
   );
-  const older = alike.filter((other) => other.run !== play.run && !isSetUpWith(other, play));
+  // A single play takes no note out of a sequence.
+  const older = alike.filter(
+    (other) =>
+      other.run !== play.run && !isSetUpWith(other, play) && (play.inSequence || !other.inSequence || other.isRepeat),
+  );
   const repeated = new Set<Earlier>();
   const steps: Earlier[] = [];
   const parts: Earlier[] = [];
@@ -108,7 +113,7 @@ export function takeRepeated<Earlier extends Play>(play: Play, earlier: Earlier[
 
   const twins = alike.filter((other) => isTwin(other, play));
   if (twins.length >= MOST_TOGETHER) for (const twin of twins) repeated.add(twin);
-  play.isRepeat = repeated.size > 0;
-  play.lead = first?.lead ?? play.lead;
+  play.isRepeat = [...repeated].some((other) => other.inSequence || !play.inSequence);
+  play.lead = play.isRepeat && first ? first.lead : play.askedLead;
   return [...repeated];
 }

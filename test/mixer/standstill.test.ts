@@ -103,6 +103,29 @@ describe.each(Object.keys(STANDSTILLS))('in %s', (name) => {
     expect(peak(resume(0.5))).toBeCloseTo(1, 3);
   });
 
+  test('a sequence stays whole among one-shots of its clip with random delays', async () => {
+    const { renderer, group, tick, resume } = await open();
+    const [clip, next] = [await level(renderer, 1), random(7)];
+    const play = (delay, gain) => renderer.play(clip, { pan: 1, group, gain, at: renderer.currentTime + delay });
+    for (let shot = 0; shot < 100; shot++) {
+      tick(0.016);
+      if (shot === 10) for (let note = 1; note <= 5; note++) play(note / 20, 100);
+      else play(0.3 * next(), 1);
+    }
+    expect(resume(0.5).at(-1)).toBeCloseTo(501, 2);
+  });
+
+  test('bursts of three leave only the latest', async () => {
+    const { renderer, group, tick, resume } = await open();
+    const clip = await level(renderer, 1);
+    for (let burst = 0; burst < 100; burst++) {
+      tick(0.1);
+      const start = renderer.currentTime + 0.1;
+      for (let shot = 0; shot < 3; shot++) renderer.play(clip, { pan: 1, group, at: start + shot / 10 });
+    }
+    expect(resume(0.6).at(-1)).toBeCloseTo(3, 3);
+  });
+
   test('a sequence with a run of code for each note plays whole', async () => {
     const { renderer, group, tick, resume } = await open();
     const clip = await level(renderer, 2);
