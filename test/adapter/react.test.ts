@@ -20,7 +20,7 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { AudioProvider, Emitter, Listener, Obstacle, Room, useClip, useGltfAudio } from 'volumetric-audio/react';
 import { deviation } from '../support/measure.js';
-import { about, BEAM, createAudio, EXAMPLES, glb, HALF, near } from './rig.js';
+import { about, BEAM, createAudio, EXAMPLES, expectStreamed, glb, HALF, near } from './rig.js';
 
 globalThis.IS_REACT_ACT_ENVIRONMENT = true;
 extend(THREE);
@@ -343,6 +343,19 @@ test('a hidden Activity is silent and blocks nothing, until it is shown again', 
     expect(hear()).toEqual(mode === 'hidden' ? near(0, 0.25) : near(0.5, 0.125));
   }
 });
+
+test.each([
+  ['<Emitter stream>', ({ url, stream }) => h(Emitter, { clip: url, stream, position: [1, 0, 0] })],
+  ['useClip', ({ url, stream }) => h(Emitter, { clip: useClip(url, { stream }), position: [1, 0, 0] })],
+])('%s streams a clip, which sounds as the whole does in less memory', (_, Sound) =>
+  expectStreamed(async (url, stream) => {
+    const { show, advance, until, renderer } = await createCanvas();
+    await show(h(Sound, { url, stream }));
+    await until(() => expect(renderer.stats.emitters).toBe(1));
+    advance();
+    return renderer;
+  }),
+);
 
 test('a URL suspends, and is loaded once for all', async () => {
   const { show, level, until, renderer } = await createCanvas();

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, vi } from 'vitest';
 import { createOfflineRenderer } from 'volumetric-audio/offline';
-import { constant, decibels, noise, power, RATE } from '../support/measure.js';
+import { constant, decibels, deviation, noise, power, RATE } from '../support/measure.js';
 
 const manifest = createRequire(import.meta.url).resolve('volumetric-audio/package.json');
 export const EXAMPLES = new URL('examples/', pathToFileURL(manifest));
@@ -37,6 +37,26 @@ export async function createAudio(options = {}) {
       return { level: early, decay: early > -120 ? (60 * 0.25) / (early - late) : 0 };
     },
   };
+}
+
+/** `play(url, stream)` starts a file beside the listener, in a new renderer which it returns. */
+export async function expectStreamed(play) {
+  const samples = Int16Array.from(noise(10 * RATE), (sample) => 8000 * sample);
+  // Mono at 16 bits.
+  const header = Buffer.from('RIFF....WAVEfmt \x10\0\0\0\x01\0\x01\0........\x02\0\x10\0data....');
+  const fields = { 4: 36 + samples.byteLength, 24: RATE, 28: 2 * RATE, 40: samples.byteLength };
+  for (const [at, value] of Object.entries(fields)) header.writeUInt32LE(value, Number(at));
+  const url = URL.createObjectURL(new Blob([header, samples]));
+  onTestFinished(() => URL.revokeObjectURL(url));
+  const measure = async (stream) => {
+    const renderer = await play(url, stream);
+    const { memory } = await renderer.inspect();
+    return { bytes: memory.clips, right: renderer.render(2)[1] };
+  };
+  const [whole, streamed] = [await measure(false), await measure(true)];
+  expect(decibels(power(streamed.right.subarray(RATE)))).toBeGreaterThan(-30);
+  expect(deviation(streamed.right, whole.right)).toBeLessThan(1e-6);
+  expect(streamed.bytes).toBeLessThan(0.7 * whole.bytes);
 }
 
 /** A box of 2 m, as an exporter writes it: with four vertices of its own for each face. */

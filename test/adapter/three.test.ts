@@ -15,7 +15,7 @@ import {
   shapeFromObject,
 } from 'volumetric-audio/three';
 import { peak } from '../support/measure.js';
-import { about, BEAM, boxFaces, createAudio, glb, HALF, near, readExample } from './rig.js';
+import { about, BEAM, boxFaces, createAudio, expectStreamed, glb, HALF, near, readExample } from './rig.js';
 
 async function createWorld() {
   const audio = await createAudio();
@@ -277,6 +277,15 @@ test("audio_hidden leaves a mesh's children in sight", async () => {
   gltf.scene.traverseVisible((object) => object.material?.visible && drawn.push(object.name));
   expect(drawn).toEqual(['Chair']);
 });
+
+test('audio_stream streams a clip, which sounds as the whole does in less memory', () =>
+  expectStreamed(async (url, stream) => {
+    const { renderer } = await createAudio();
+    const extras = { audio: 'emitter', audio_clip: url, audio_stream: stream };
+    const file = glb([{ name: 'Radio', translation: [1, 0, 0], extras }]);
+    await loadGltfAudio(renderer, await new GLTFLoader().parseAsync(file.buffer, ''));
+    return renderer;
+  }));
 
 const BROOK = glb([{ name: 'Brook', extras: { audio: 'emitter', audio_clip: 'brook.wav' } }]);
 
