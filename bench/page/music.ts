@@ -8,7 +8,7 @@ export interface Loading {
   whole: number;
 }
 
-/** It goes ahead of all tasks that wait, so the time between two is at most 1 ms more than the task between them. */
+/** It goes ahead of all tasks that wait once its timer has fired. That can be late, so a gap may span two or three short tasks. */
 const tick = () => scheduler.postTask(() => {}, { priority: 'user-blocking', delay: 1 });
 
 const bytesAt = async (url: string): Promise<ArrayBuffer> => (await fetch(url)).arrayBuffer();

@@ -1,3 +1,4 @@
+import { nextTask } from '../../common/slices.js';
 import { cutOff } from './bytes.js';
 import type { AudioFile } from './types.js';
 
@@ -12,6 +13,14 @@ export const NO_SOUND: AudioFile = { sampleRate: 0, frames: 0, channelCount: 0, 
 export interface Decoded {
   channelData: Float32Array[];
   errors?: { message: string }[];
+}
+
+/** A library takes several milliseconds to be evaluated, to unpack its code and to decode for the first time, so no two share a task. */
+export async function startLibrary<Decoder>(start: () => Promise<Decoder>): Promise<Decoder> {
+  await nextTask();
+  const decoder = await start();
+  await nextTask();
+  return decoder;
 }
 
 /** The libraries return whatever they can of a broken file, so each reader checks the container as well. */

@@ -1,7 +1,7 @@
 /** One mpg123 serves every file, since each instance sets 16 MB aside and a page can have only so many. */
 
 import { join } from '../bytes.js';
-import { checkFrames, type Decoded, decodeWith } from '../library.js';
+import { checkFrames, type Decoded, decodeWith, startLibrary } from '../library.js';
 import type { Mp3Stream } from './stream.js';
 
 /** A packet overlaps the one before it, and the filter bank reaches into one more. */
@@ -16,7 +16,7 @@ let shared: Promise<Mp3Decoder> | undefined;
 
 export function sharedDecoder(): Promise<Mp3Decoder> {
   shared ??= import('@audio/decode-mp3')
-    .then(async ({ decoder }) => new Mp3Decoder(await decoder()))
+    .then(({ decoder }) => startLibrary(async () => new Mp3Decoder(await decoder())))
     .catch((error) => {
       shared = undefined;
       throw error;
@@ -30,7 +30,10 @@ class Mp3Decoder {
   /** All that it has given. */
   private frames = 0;
 
-  constructor(private readonly library: { decode(bytes: Uint8Array): Decoded }) {}
+  constructor(private readonly library: { decode(bytes: Uint8Array): Decoded }) {
+    // Browsers compile its code as that first runs, which would make the first block long.
+    this.feed([FILLER, FILLER]);
+  }
 
   /** The left and right of the packets between two indices: the same bits, whatever it has decoded before. */
   decode(stream: Mp3Stream, from: number, to: number): Float32Array[] {

@@ -6,7 +6,7 @@ import { cutOff, unsupported, viewOf } from '../bytes.js';
 import { readComments } from '../comments.js';
 import { readFlac } from '../flac/index.js';
 import { ambisonicLayout } from '../layout.js';
-import { decodeWith } from '../library.js';
+import { decodeWith, startLibrary } from '../library.js';
 import type { AudioFile } from '../types.js';
 import { type Codec, placePackets } from './positions.js';
 import { type Packets, readStream } from './stream.js';
@@ -14,7 +14,7 @@ import { type Packets, readStream } from './stream.js';
 /** The format and the comments. */
 const OPUS_HEADERS = 2;
 const OPUS_RATE = 48_000;
-/** Frames. A decoder of Opus only nears the state that it would have had from the start. */
+/** Frames. A decoder of Opus only nears the state that it would have had from the start. For speech, 16 s get no nearer. */
 const OPUS_RUN_UP = 0.5 * OPUS_RATE;
 
 /** The channel mapping families of Opus. */
@@ -44,7 +44,8 @@ export async function readVorbis(bytes: Uint8Array): Promise<AudioFile> {
 export async function readOpus(bytes: Uint8Array): Promise<AudioFile> {
   const stream = await runInSlices(readStream(bytes));
   const { family, preSkip, ...options } = readOpusHead(stream.packets.at(0));
-  const decoder = await (await import('@audio/decode-opus/core')).createOpusDecoder();
+  const { createOpusDecoder } = await import('@audio/decode-opus/core');
+  const decoder = await startLibrary(createOpusDecoder);
   const codec: Codec = {
     name: 'Opus',
     headers: OPUS_HEADERS,

@@ -5,7 +5,7 @@
 
 import { OggVorbisDecoder } from '@wasm-audio-decoders/ogg-vorbis';
 import { cutOff, viewOf } from '../bytes.js';
-import { type Decoded, decodeWith } from '../library.js';
+import { type Decoded, decodeWith, startLibrary } from '../library.js';
 import type { Codec } from './positions.js';
 import type { Packets } from './stream.js';
 
@@ -57,7 +57,7 @@ export async function openVorbis(
   const format = packets.at(0);
   if (packets.length < HEADERS || format.length < FORMAT_BYTES)
     throw cutOff('Ogg Vorbis', 'it does not give its format');
-  shared ??= createCore();
+  shared ??= startLibrary(createCore);
   const core = await shared;
   const stream = Symbol();
 
