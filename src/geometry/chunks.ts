@@ -3,7 +3,7 @@ import type { Steps } from '../common/slices.js';
 /** Few enough for a millisecond or so, even before the code is optimized, or if each touches fresh memory. */
 const CHUNK = 128;
 const RANGE = 1024;
-const COPIED = 32_768;
+export const COPIED = 32_768;
 
 /** Calls `visit` for 0 up to `count`, and yields now and then: first of all, since arrays have often just been made. */
 export function* forEach(count: number, visit: (index: number) => void): Steps<void> {

@@ -8,7 +8,7 @@ import {
   wrongType,
 } from '../../common/check.js';
 import type { Steps } from '../../common/slices.js';
-import { forEach, forRanges } from '../chunks.js';
+import { COPIED, forEach, forRanges } from '../chunks.js';
 import { AREA, MESH, VOLUME } from '../layout.js';
 import { TRIANGLE } from '../pieces.js';
 import { MAX_PIECES, type ShapeOf, type Single } from './source.js';
@@ -37,12 +37,40 @@ export function* copyMesh(field: string, shape: ShapeOf<'mesh'>, maxTriangles: n
   const solid = checkMesh(field, shape, maxTriangles);
   const positions = new (shape.positions instanceof Float32Array ? Float32Array : Float64Array)(shape.positions.length);
   const indices = shape.indices && new Uint32Array(shape.indices.length);
-  yield* forRanges(positions.length, (from, to) => copyPositions(field, shape.positions, positions, from, to));
+  if (!(yield* copyTyped(shape.positions, positions, -MAX_COORDINATE, MAX_COORDINATE)))
+    yield* forRanges(positions.length, (from, to) => copyPositions(field, shape.positions, positions, from, to));
   const [given, last] = [shape.indices, positions.length / 3 - 1];
-  if (given && indices)
+  if (given && indices && !(yield* copyTyped(given, indices, 0, last)))
     yield* forRanges(indices.length, (from, to) => copyIndices(field, given, indices, last, from, to));
   const drawn = { positions, indices };
   return { kind: MESH, measure: solid ? VOLUME : AREA, size: [0, 0, 0, 0, 0, 0], pieces: new Float64Array(0), drawn };
+}
+
+/**
+ * The quick way for the arrays that games draw from, since an obstacle's mesh is copied within the call, by cold code.
+ * Returns false for any other list, or if a number is out of range.
+ */
+function* copyTyped(
+  given: ArrayLike<number>,
+  copy: Float32Array | Float64Array | Uint32Array,
+  least: number,
+  most: number,
+): Steps<boolean> {
+  if (!(given instanceof copy.constructor || given instanceof Uint16Array)) return false;
+  for (let from = 0; from < copy.length; from += COPIED) {
+    copy.set((given as typeof copy).subarray(from, from + COPIED), from);
+    if (!isWithin(copy.subarray(from, from + COPIED), least, most)) return false;
+    yield;
+  }
+  return true;
+}
+
+function isWithin(numbers: ArrayLike<number>, least: number, most: number): boolean {
+  for (let i = 0, { length } = numbers; i < length; i++) {
+    const value = numbers[i];
+    if (!(value >= least && value <= most)) return false;
+  }
+  return true;
 }
 
 function copyPositions(
