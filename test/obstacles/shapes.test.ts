@@ -64,6 +64,11 @@ describe('a prepared shape', () => {
 
   test('may be too large for an emitter, and tells how far it has come', async () => {
     const positions = new Float32Array(9 * 200_001);
+    // Paving, far below the house. Triangles with no area would take no work.
+    for (let tile = 0; tile < 200_001; tile++) {
+      const [x, z] = [tile % 500, Math.floor(tile / 500)];
+      positions.set([x, -50, z, x + 1, -50, z, x, -50, z + 1], 9 * tile);
+    }
     positions.set(triangles(HOUSE));
     const told: number[] = [];
     const shape = await prepareShape({ type: 'mesh', positions }, { onProgress: (done) => told.push(done) });
@@ -71,6 +76,7 @@ describe('a prepared shape', () => {
     expect(told.length).toBeGreaterThan(10);
     expect(told).toEqual([...new Set(told)].sort((a, b) => a - b));
     expect(told.at(-1)).toBe(1);
+    expect(Math.max(...told.map((done, at) => done - (told[at - 1] ?? 0)))).toBeLessThan(0.3);
     expect((await losses([{ shape }], { position: [0, 1, 0] }, [0, 1, 8]))[1]).toBeGreaterThan(40);
     const { renderer } = await stage();
     expect(() => renderer.createEmitter({ shape })).toThrow(/200000 triangles/);
