@@ -62,7 +62,7 @@ export async function render(triangles: number, seconds: number): Promise<Render
   return { mean, slowest: Math.max(...times), megabytes };
 }
 
-/** In a running context: a building of so many triangles, or a mesh, is prepared while the voices play, and then they play on for `seconds`. */
+/** In a running context: a building of so many triangles with its doors, or a mesh, is prepared while the voices play, and then they play on for `seconds`. */
 export async function play(
   level: number | Record<'positions' | 'indices', number[]>,
   seconds: number,
@@ -86,10 +86,13 @@ export async function play(
 
   const { port1, port2 } = new MessageChannel();
   const start = performance.now();
-  let [last, lastBusy, longest] = [start, start, 0];
   renderer.createObstacle({ shape });
-  addDoors(renderer);
+  if (typeof level === 'number') addDoors(renderer);
   const flushed = renderer.flush().then(() => performance.now());
+  // This task ends once its commands are sent. The loop below would count it together with the next.
+  await null;
+  let last = performance.now();
+  let [lastBusy, longest] = [last, last - start];
   // Once the page has no more to build, this loop would only compete with the audio thread.
   while (last - lastBusy < 100) {
     // Messages take turns with all other tasks. A timer would add the milliseconds for which an idle page sleeps.

@@ -210,8 +210,7 @@ export abstract class RendererBase implements BaseRenderer {
 
   createObstacle(options: ObstacleOptions): Obstacle {
     this.session.requireOpen('create an obstacle');
-    this.obstacles ??= new ObstacleSite(this.session, this.obstacleCode, 'obstacles');
-    this.reflectionControl.prepareForObstacle();
+    this.obstacles ??= new ObstacleSite(this.session, this.obstacleCode, this.reflectionControl);
     return new ObstacleHandle(this.session, this.obstacles, options);
   }
 

@@ -15,15 +15,15 @@ export class ReflectionControl {
     session.send('setReflections', 0, AT_ONCE, { gain });
   }
 
-  /** Call before an obstacle is created. */
-  prepareForObstacle(): void {
-    if (this.isWanted) this.open();
+  /** Call before the first obstacle has its shape, with the bytes that are `needed` for that. */
+  prepareForObstacles(needed: number): void {
+    if (this.isWanted) this.open(needed);
     this.hasObstacles = true;
   }
 
   /** Call before `set`. If there is no memory for it, it throws. */
   prepareFor(gain: number): void {
-    if (gain > 0 && this.hasObstacles) this.open();
+    if (gain > 0 && this.hasObstacles) this.open(0);
   }
 
   set(gain: number, frames: Frames): void {
@@ -31,11 +31,14 @@ export class ReflectionControl {
     this.session.send('setReflections', 0, frames, { gain });
   }
 
-  private open(): void {
+  /** Each growth of the memory stalls both threads, so one also covers the bytes that are `needed` next. */
+  private open(needed: number): void {
     const { session } = this;
     if (this.isOpen) return;
     const bytesEach = bytesOfLines(session.config.sampleRate);
-    const lines = allocateReverberators(session, session.store.layout.sizes.reflections);
+    const tables = session.store.layout.sizes.reflections;
+    session.store.makeRoom([], [REVERBERATORS * bytesEach + tables + needed]);
+    const lines = allocateReverberators(session, tables);
     session.send('openReflections', lines + REVERBERATORS * bytesEach, AT_ONCE, { lines, bytesEach });
     this.isOpen = true;
   }

@@ -46,7 +46,6 @@ export class ObstacleHandle extends BodyHandle implements Obstacle {
     }
     const frames = session.checkTiming({}, STOP_FADE);
     const weights = weigh(source);
-    site.open();
     site.count(weights);
     const owner = { name, id: ++session.lastId, source, free() {} };
     const address = session.store.allocateRecord('obstacle', owner);
@@ -117,6 +116,7 @@ export class ObstacleHandle extends BodyHandle implements Obstacle {
   private *deliver(steps: Steps<readonly Block[]>, source: Source, number: number, frames: Frames): Steps<void> {
     const { session, site } = this;
     if (number < this.untimedShapes) return;
+    yield site.open();
     for (let step = steps.next(); this.usable; step = steps.next()) {
       if (!step.done) {
         yield source.onStep?.();

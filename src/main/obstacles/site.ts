@@ -3,7 +3,9 @@ import type { Steps } from '../../common/slices.js';
 import { MAX_TRIANGLES } from '../../geometry/obstacles/read.js';
 import type { Block, Source } from '../../geometry/read/source.js';
 import { AT_ONCE } from '../../protocol/batch.js';
-import { type Job, Site } from '../site.js';
+import type { ReflectionControl } from '../reflections.js';
+import { type CodeSource, type Job, Site } from '../site.js';
+import type { Session } from '../transport/session.js';
 import type * as Code from './code.js';
 
 /** The triangles that a shape has a renderer store, by what they are stored for. */
@@ -23,9 +25,18 @@ export class ObstacleSite extends Site<typeof Code> {
   private readonly sources = new Map<Source, number>();
   private readonly assets = new Map<Block, { address: number; users: number }>();
 
-  /** Call before the first obstacle is created. */
+  constructor(
+    session: Session,
+    source: CodeSource<typeof Code>,
+    private readonly reflections: ReflectionControl,
+  ) {
+    super(session, source, 'obstacles');
+  }
+
+  /** Call before a shape is built. The first time grows the memory, which is why the caller's own task is spared it. */
   open(): void {
     if (this.opened) return;
+    this.reflections.prepareForObstacles(OBSTACLE_WORKSPACE.BYTES);
     this.session.send('openObstacles', this.session.store.allocate(OBSTACLE_WORKSPACE.BYTES).address);
     this.opened = true;
   }

@@ -78,7 +78,8 @@ export class Outbox {
   cover({ address, size }: Region, capacity: number): void {
     const end = address + size;
     if (this.host.realTime && end > this.claimed + CLAIM) {
-      this.link.post({ kind: 'claim', from: Math.max(this.claimed, end - 2 * CLAIM), to: end }, []);
+      // A greater leap is over an upload or a table, of which the batch writes little.
+      if (end <= this.claimed + 2 * CLAIM) this.link.post({ kind: 'claim', from: this.claimed, to: end }, []);
       this.claimed = end;
     }
     this.memorySize = Math.max(this.memorySize, end);

@@ -50,7 +50,8 @@ export function controlObstacles(quantumStarts: bool): void {
     world.hurryUntil = world.now + HURRY;
     world.freeUntil = world.hurryUntil;
   }
-  const hurry = world.now < world.hurryUntil;
+  // The audio thread has no time for both, least of all while a first level's code is still cold.
+  const hurry = world.now < world.hurryUntil && !linker.betweenBlocks;
   const budget = i32((WORK_PER_SECOND * QUANTUM * (hurry ? HASTE : 1)) / config.sampleRate);
   world.deadline = start + budget - min(debt, 8 * budget);
   linkQueued(linker.due, world.work + (world.deadline - world.work) / 6);
@@ -126,10 +127,12 @@ function meetsChanges(from: v128, to: v128, margin: f32): bool {
 
 /** For the host, between blocks: links the obstacles whose shapes are new, for a while. Returns whether there is more to do. */
 export function linkObstacles(): bool {
-  if (linker.awaited.size === 0) return false;
-  const left = world.deadline - world.work;
-  placeObstacles(true);
-  linkQueued(linker.awaited, world.work + LINKING_WORK);
-  world.deadline = world.work + left;
-  return linker.awaited.size > 0;
+  if (linker.awaited.size > 0) {
+    const left = world.deadline - world.work;
+    placeObstacles(true);
+    linkQueued(linker.awaited, world.work + LINKING_WORK);
+    world.deadline = world.work + left;
+  }
+  linker.betweenBlocks = linker.awaited.size > 0;
+  return linker.betweenBlocks;
 }

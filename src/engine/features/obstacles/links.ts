@@ -23,6 +23,8 @@ class Linker {
   due: Inline<List>;
   /** Counts the junctions that have been linked. */
   linked: u32;
+  /** Whether the host is having `awaited` linked between its blocks. */
+  betweenBlocks: bool;
 }
 
 export const linker = fixed<Linker>();
