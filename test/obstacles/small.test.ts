@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { ObstacleOptions } from '../../src/main/types.js';
 import { decibels, figure, random } from '../support/measure.js';
 import { type Box, BUILDS, cuboid, opaque } from './levels.js';
-import { level, losses } from './listen.js';
+import { BANDS, level, losses } from './listen.js';
 
 /** The field that Kirchhoff's integral passes through a slit in the plane z = 0, summed over wavelets of 0.2 mm. */
 function throughSlit(from: number, to: number, before: number, after: number, hertz: number): [number, number] {
@@ -25,6 +25,11 @@ function lossBehindStrip(from: number, to: number, before: number, after: number
   return -decibels((1 - real) ** 2 + imaginary ** 2);
 }
 
+const WITHIN_OCTAVE = Array.from({ length: 24 }, (_, i) => 2 ** ((i + 0.5) / 24 - 0.5));
+/** Of sound that has the same power at each of some pitches. */
+const meanLoss = (each: number[]): number =>
+  -decibels(each.reduce((sum, loss) => sum + 10 ** (-loss / 10), 0) / each.length);
+
 /** The loss at 1 kHz of each of some sources. */
 async function lossesOf(obstacles: ObstacleOptions[], sources: number[][], listener: number[]): Promise<number[]> {
   const { loop, render } = await level(obstacles, listener);
@@ -34,31 +39,43 @@ async function lossesOf(obstacles: ObstacleOptions[], sources: number[][], liste
 }
 
 describe('a thing shades by its size against the wavelength', () => {
-  const PITCHES = [125, 250, 1000, 4000, 8000];
+  const OCTAVES = [125, 250, 500, 1000, 2000, 4000, 8000];
 
   test.each([0.01, 0.05, 0.15, 0.3, 0.6])('a strip of %d m, as Fresnel and Kirchhoff have it', async (width) => {
-    let worst = 0;
-    for (const [middle, before, after] of [
-      [0, 5, 5],
-      [0, 8, 2],
-      [0.3 * width, 5, 5],
-      [0.5 * width + 0.05, 5, 5],
+    const errors = { bands: [0], smooth: [0], dip: [0], pink: [0] };
+    for (const [before, after] of [
+      [5, 5],
+      [8, 2],
+      [1.5, 1.5],
     ]) {
-      const [from, to] = [middle - width / 2, middle + width / 2];
-      const strip = opaque([
-        cuboid([
-          [from, -30, -0.002],
-          [to, 30, 0.002],
-        ]),
-      ]);
-      const heard = await losses(strip, { position: [0, 0, -before] }, [0, 0, after], PITCHES);
-      for (const [index, hertz] of PITCHES.entries()) {
-        // Off its axis, a wide strip has a null near 4 kHz, which three bands cannot follow.
-        if (hertz === 4000 && middle > 0 && width >= 0.3) continue;
-        worst = Math.max(worst, Math.abs(heard[index] - lossBehindStrip(from, to, before, after, hertz)));
+      for (const middle of [0, 0.15 * width, 0.3 * width, 0.5 * width + 0.05, 0.5 * width + 0.2]) {
+        const [from, to] = [middle - width / 2, middle + width / 2];
+        const strip = opaque([
+          cuboid([
+            [from, -30, -0.002],
+            [to, 30, 0.002],
+          ]),
+        ]);
+        const heard = await losses(strip, { position: [0, 0, -before] }, [0, 0, after], OCTAVES);
+        const exact = OCTAVES.map((hertz) =>
+          meanLoss(WITHIN_OCTAVE.map((ratio) => lossBehindStrip(from, to, before, after, ratio * hertz))),
+        );
+        errors.pink.push(Math.abs(meanLoss(heard) - meanLoss(exact)));
+        // Where the paths by its two edges differ by over a tenth of a wavelength, their waves may cancel over a whole octave.
+        const [near, far] = [from, to].map((x) => Math.hypot(x, before) + Math.hypot(x, after) - before - after);
+        for (const [index, hertz] of OCTAVES.entries()) {
+          const canDip = ((far - near) * hertz) / 343 > 0.1;
+          errors[BANDS.includes(hertz) ? 'bands' : canDip ? 'dip' : 'smooth'].push(
+            Math.abs(heard[index] - exact[index]),
+          );
+        }
       }
     }
-    expect(figure(`strip of ${width} m, largest error in dB`, worst)).toBeLessThan(2);
+    const worst = (name: keyof typeof errors) =>
+      figure(`strip of ${width} m, largest error in dB: ${name}`, Math.max(...errors[name]));
+    for (const name of ['bands', 'smooth', 'pink'] as const) expect(worst(name)).toBeLessThan(2);
+    // Three bands cannot follow a dip that falls between them. This misses the 2 dB, and only keeps it from growing.
+    expect(worst('dip')).toBeLessThan(width < 0.15 ? 2 : 7);
   });
 
   test('a wire of 1 cm', async () => {
