@@ -2,6 +2,7 @@
 
 import { checkFlag, checkKeys, checkNumber, outOfRange } from '../common/check.js';
 import { MAX_PIECES } from '../geometry/read/source.js';
+import { isMirror } from '../geometry/triple.js';
 import type { Shape } from '../geometry/types.js';
 import { chain } from './lines.js';
 
@@ -92,10 +93,11 @@ interface Gathered {
 function gather(pieces: Piece[], welds: boolean): Gathered {
   const gathered: Gathered = { points: [], indices: [] };
   const numbers = new Map<string, number>();
-  for (const { positions, indices, matrix: m } of pieces) {
+  for (const { kind, positions, indices, matrix: m } of pieces) {
+    const mirrored = kind === 'triangles' && isMirror([0, 0, 0, m[0], m[1], m[2], m[4], m[5], m[6], m[8], m[9], m[10]]);
     const renumbered = new Int32Array(positions.length / 3).fill(-1);
     for (let i = 0; i < indices.length; i++) {
-      const vertex = indices[i];
+      const vertex = indices[mirrored ? i + 2 - 2 * (i % 3) : i];
       if (!(vertex < renumbered.length)) throw outOfRange('an index', vertex, `below ${renumbered.length} vertices`);
       if (renumbered[vertex] < 0) {
         const [x, y, z] = [positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]];

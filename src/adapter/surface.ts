@@ -5,6 +5,7 @@ import { runAtOnce } from '../common/slices.js';
 import { IDENTITY, LEAST_INSTANCED, MAX_INSTANCES, MAX_TRIANGLES } from '../geometry/obstacles/read.js';
 import { copyMesh } from '../geometry/read/mesh.js';
 import { type Drawn, type Part, preparedSurfaces, type Single } from '../geometry/read/source.js';
+import { isMirror } from '../geometry/triple.js';
 import type { Shape } from '../geometry/types.js';
 import { facesOf, type Piece } from './shape.js';
 
@@ -92,10 +93,11 @@ function merge(pieces: Piece[], placed: boolean): Required<Drawn> {
   let [vertices, corner] = [0, 0];
   for (const piece of pieces) {
     const m = placed ? affineOf(piece.matrix) : IDENTITY;
+    const mirrored = isMirror(m);
     /** One more than each vertex's new number. */
     const numbers = new Uint32Array(piece.positions.length / 3);
     for (let i = 0; i < piece.indices.length; i++) {
-      const vertex = piece.indices[i];
+      const vertex = piece.indices[mirrored ? i + 2 - 2 * (i % 3) : i];
       if (!(vertex < numbers.length)) throw outOfRange('an index', vertex, `below ${numbers.length} vertices`);
       if (!numbers[vertex]) {
         const [x, y, z] = [

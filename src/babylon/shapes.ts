@@ -39,12 +39,19 @@ export function piecesOf(node: Node, parts: Node[] = [node, ...node.getDescendan
     const vertices = listed?.length ? Array.from(listed) : Array.from({ length: positions.length / 3 }, (_, i) => i);
     const mode = 'intersectionThreshold' in mesh ? 'lines' : MODES[mesh.material?.fillMode ?? 0];
     const drawn = { ...unroll(mode, vertices), positions };
+    if (drawn.kind === 'triangles' && isWoundBackwards(mesh)) (drawn.indices as number[]).reverse();
     const copies = mesh.hasThinInstances ? thinInstancesOf(mesh) : null;
     // The node's own needs no inverse, which it lacks while its scale is 0.
     if (part === node) return (copies ?? [{ m: IDENTITY }]).map(({ m }) => ({ ...drawn, matrix: m }));
     const matrix = world.multiply(toNode);
     return (copies?.map((copy) => copy.multiply(matrix)) ?? [matrix]).map(({ m }) => ({ ...drawn, matrix: m }));
   });
+}
+
+/** Babylon.js winds its own meshes against those of glTF, and in either handedness. An orientation of 0 is clockwise. */
+function isWoundBackwards(mesh: Mesh): boolean {
+  const isClockwise = (mesh.material?.sideOrientation ?? mesh.sideOrientation) === 0;
+  return isClockwise === mesh.getScene().useRightHandedSystem;
 }
 
 /** As morph targets and bones have them now. */

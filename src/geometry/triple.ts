@@ -38,3 +38,8 @@ export function areaOf(corners: Float64Array, at: number): Triple {
 export function unit(a: Triple): Triple {
   return times(a, 1 / lengthOf(a));
 }
+
+/** Whether a matrix, as an origin and three columns, turns faces over. */
+export function isMirror(matrix: readonly number[]): boolean {
+  return dot(tripleAt(matrix, 3), cross(tripleAt(matrix, 6), tripleAt(matrix, 9))) < 0;
+}

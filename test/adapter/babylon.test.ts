@@ -209,6 +209,25 @@ test('an obstacle takes the faces of its mesh, follows it, and ends with it', as
   expect(() => attachObstacle(renderer, wall)).toThrow('"wall" has been disposed');
 });
 
+test.each([
+  ['left', 1],
+  ['left', -1],
+  ['right', 1],
+  ['right', -1],
+])('a footstep 5 mm into a platform is heard in a %s-handed scene, at a scale of %d', async (handedness, scale) => {
+  const { scene, renderer, sound, hear } = await createWorld(handedness);
+  const { node, emitter } = sound(2);
+  node.position.y = -1.005;
+  const level = new TransformNode('level', scene);
+  const platform = CreateBox('platform', { size: 10 }, scene);
+  platform.parent = level;
+  platform.position.y = -6;
+  platform.scaling.x = scale;
+  attachObstacle(renderer, level);
+  hear();
+  expect(emitter.read().shadowGain).toBeGreaterThan(0.9);
+});
+
 test('a room takes the inside of its mesh, follows it, and ends with it', async () => {
   const { scene, renderer, ring } = await createWorld();
   const hall = CreateBox('hall', { size: 12 }, scene);

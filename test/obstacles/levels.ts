@@ -109,3 +109,7 @@ export function refine(positions: number[]): number[] {
     );
   }).flat();
 }
+
+/** Winds every triangle the other way. */
+export const turnedOver = (positions: number[]): number[] =>
+  positions.map((_, i) => positions[i - (i % 9) + 6 - 3 * Math.floor((i % 9) / 3) + (i % 3)]);

@@ -4,7 +4,7 @@
 import { describe, expect, test } from 'vitest';
 import type { ObstacleOptions } from '../../src/main/types.js';
 import { decibels, figure, noise, RATE, tone } from '../support/measure.js';
-import { type Box, BUILDS, cuboid, HOUSE, HOUSE_WITH_DOORWAY, opaque, triangles } from './levels.js';
+import { type Box, BUILDS, cuboid, HOUSE, HOUSE_WITH_DOORWAY, opaque, triangles, turnedOver } from './levels.js';
 import { level, levelOf, losses, track } from './listen.js';
 
 const mesh = (positions: number[]): ObstacleOptions[] => [{ shape: { type: 'mesh', positions } }];
@@ -143,4 +143,12 @@ test('a crate that is replaced far outside has no effect on 14 × 14 rooms', asy
   const [calm, churned] = [await hear(false), await hear(true)];
   expect(Math.max(...calm)).toBeLessThan(30);
   expect(Math.max(...calm.map((loss, i) => Math.abs(loss - churned[i])))).toBeLessThan(0.5);
+});
+
+test('14 × 14 rooms that are wound the other way are found as soon', async () => {
+  const positions = triangles(rooms(14));
+  const { loop, render } = await level(opaque(mesh(turnedOver(positions))), [2, 1.6, 2]);
+  const emitters = [22, 38, 54].map((x) => loop({ position: [x, 1.5, x] }).emitter);
+  render(0.5);
+  for (const emitter of emitters) expect(-decibels(emitter.read().shadowGain ** 2)).toBeLessThan(30);
 });

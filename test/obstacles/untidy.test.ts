@@ -1,3 +1,5 @@
+// biome-ignore-all format: a box to a line
+
 import { describe, expect, test } from 'vitest';
 import type { ObstacleOptions } from '../../src/main/types.js';
 import { balance, decibels, noise, peak, RATE, tone } from '../support/measure.js';
@@ -12,9 +14,10 @@ import {
   placing,
   refine,
   triangles,
+  turnedOver,
   walls,
 } from './levels.js';
-import { apart, level, levelAt, levelOf, maekawa } from './listen.js';
+import { apart, level, levelAt, levelOf, losses, maekawa } from './listen.js';
 
 const mesh = (positions: number[]): ObstacleOptions[] => [{ shape: { type: 'mesh', positions } }];
 
@@ -30,7 +33,7 @@ async function wayOf(obstacles: ObstacleOptions[], position: number[], listener:
 
 describe('the way round a corridor is found', () => {
   const tidy = triangles(CORRIDOR);
-  const reversed = tidy.map((_, i) => tidy[i - (i % 9) + 6 - 3 * Math.floor((i % 9) / 3) + (i % 3)]);
+  const reversed = turnedOver(tidy);
   const LEVELS: Record<string, number[]> = {
     'finely divided': refine(refine(tidy)),
     'with T-junctions': tidy.flatMap((_, i) =>
@@ -202,5 +205,50 @@ describe('obstacles also act on', () => {
     const { left, right } = render(0.2);
     expect(levelOf({ left, right })).toBeCloseTo(decibels(1 / 3) - 25, 0);
     expect(balance(left, right)).toBeLessThan(-0.95);
+  });
+});
+
+test.each([0, 0.0001, 0.002, 0.02])('a house of faces that are drawn on both sides, %d m apart, is one wall', async (gap) => {
+  const shell = (more: number) => triangles([[[-3 - more, -more, -3 - more], [3 + more, 3 + more, 3 + more]]]);
+  const house = mesh([...shell(gap), ...turnedOver(shell(0))]);
+  for (const listener of [[7, 1.6, 1], [6, 6, 6], [3.3, 1, 0]]) {
+    const [loss] = await losses(house, { position: [0.5, 1, 0] }, listener, [1000]);
+    expect(loss).toBeCloseTo(-decibels(0.0045 ** 2), 0);
+  }
+});
+
+describe('a barrier has the same shadow, and the same fringe beside that', () => {
+  const turn = placing([0, 0.3, 0, 1], [0, 0, 0]);
+  const corners = triangles([[[-40, -40, -0.1], [40, 2, 0.1]]]);
+  const barrier = corners.flatMap((_, i) => (i % 3 ? [] : turn.point(corners.slice(i, i + 3))));
+  const hear = (positions: number[]) =>
+    Promise.all([1, 1.9, 2.05].map(async (y) => (await wayOf(mesh(positions), [0, y, -4], [0, y, 4])).loss));
+  /** A triangle on each side of each face, whose third corner lies on that side. */
+  const slivers = barrier.flatMap((_, i) => {
+    const [a, b] = [i, i % 9 === 6 ? i - 6 : i + 3].map((at) => barrier.slice(at, at + 3));
+    return i % 3 ? [] : [...a, ...b, ...a.map((value, axis) => 0.3 * value + 0.7 * b[axis])];
+  });
+
+  test.each([
+    ['with triangles that have no area', slivers],
+    ['with every triangle twice', barrier],
+    ['with a stray triangle 10,000 km away', [1e7, 1e7, 0, 1e7, 1e7 + 9, 0, 1e7, 1e7, 9]],
+  ])('%s', async (_, more) => {
+    const [tidy, untidy] = [await hear(barrier), await hear([...barrier, ...more])];
+    expect(Math.min(...tidy)).toBeGreaterThan(3);
+    for (const [i, loss] of tidy.entries()) expect(untidy[i]).toBeCloseTo(loss, 1);
+  });
+});
+
+describe('a footstep 5 mm into a thick platform is heard, when that is mirrored', () => {
+  const shape = { type: 'mesh', positions: refine(triangles([[[-9, -4, -9], [9, 0, 9]]])) } as const;
+  const scale = [-1, 1, 1];
+
+  test.each([
+    ['as an obstacle', { shape, scale }],
+    ['as a part', { shape: { type: 'union', parts: [{ shape, scale }] } }],
+    ['as a copy', { shape: { type: 'union', parts: [{ shape, scale }, { shape, position: [50, 0, 0] }] } }],
+  ] as [string, ObstacleOptions][])('%s', async (_, obstacle) => {
+    expect((await wayOf([obstacle], [1, -0.005, 2], [-2, 1.6, 0])).loss).toBeLessThan(3);
   });
 });

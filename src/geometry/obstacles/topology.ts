@@ -10,6 +10,8 @@ const LEAST_ROOM = 0.6;
 /** The cosines of the widest wedge that sound bends round, 179°, and of the widest that is a rim, 174°. */
 const FLATTEST = -0.99985;
 const BLUNTEST = -0.9945;
+/** Metres. A face that is narrower is a line but for rounding, and its normal may point anywhere. */
+const NARROWEST = WELD / 20;
 /** Of the faces that share an edge, so many are looked at. */
 const MOST_FACES = 64;
 
@@ -58,13 +60,13 @@ export function* findTopology(mesh: Mesh): Steps<Topology> {
       const first = 3 * corners[3 * triangle];
       const root = pieces.rootOf(corners[3 * triangle]);
       const area = findNormal(mesh, triangle, normal);
-      if (!(area > 1e-3 * WELD * WELD)) flags[triangle] = COLLAPSED;
+      if (!(area > NARROWEST * lengthOf(mesh, triangle))) flags[triangle] = COLLAPSED;
       areas[root] += area;
       for (let k = 0; k < 3; k++) volumes[root] += ((points[first + k] - points[3 * root + k]) * normal[k]) / 3;
     }
   });
 
-  const wedges = new Wedges(mesh, tags, flags);
+  const wedges = new Wedges(mesh, tags);
   /** For the vertex at hand: the list of the sides that lead to each other vertex. */
   const sidesTo = new Uint32Array(vertexCount);
   const neighbours: number[] = [];
@@ -80,11 +82,18 @@ export function* findTopology(mesh: Mesh): Steps<Topology> {
     }
     for (let i = 0; i < count; i++) {
       let balance = 0;
-      for (let entry = sidesTo[neighbours[i]]; entry; entry = nextSide[entry - 1]) {
-        balance += corners[entry - 1] === vertex ? 1 : -1;
+      let kept = 0;
+      // Faces with no area may close a shell, but have no part in a wedge, so they leave the list.
+      for (let entry = sidesTo[neighbours[i]]; entry; ) {
+        const side = entry - 1;
+        balance += corners[side] === vertex ? 1 : -1;
+        entry = nextSide[side];
+        if (flags[(side / 3) | 0] & COLLAPSED) continue;
+        nextSide[side] = kept;
+        kept = side + 1;
       }
       if (balance !== 0) open[pieces.rootOf(vertex)] = 1;
-      wedges.consider(sidesTo[neighbours[i]] - 1, nextSide);
+      if (kept) wedges.consider(kept - 1, nextSide);
       sidesTo[neighbours[i]] = 0;
     }
   });
@@ -116,6 +125,17 @@ export function findNormal({ points, corners }: Mesh, triangle: number, normal: 
       (points[b + v] - points[a + v]) * (points[c + u] - points[a + u]);
   }
   return Math.sqrt(dotAt(normal, 0, 0));
+}
+
+/** A triangle's greatest extent along an axis. */
+function lengthOf({ points, corners }: Mesh, triangle: number): number {
+  let length = 0;
+  for (let side = 3 * triangle; side < 3 * triangle + 3; side++) {
+    const start = 3 * corners[side];
+    const end = 3 * corners[after(side)];
+    for (let k = 0; k < 3; k++) length = Math.max(length, Math.abs(points[end + k] - points[start + k]));
+  }
+  return length;
 }
 
 function dotAt(vectors: Float64Array, a: number, b: number): number {
@@ -161,7 +181,6 @@ class Wedges {
   constructor(
     private readonly mesh: Mesh,
     private readonly tags: Uint32Array,
-    private readonly flags: Uint8Array,
   ) {
     this.sides = new Uint32Array(mesh.corners.length);
     this.facings = new Int8Array(4 * mesh.corners.length);
@@ -176,7 +195,6 @@ class Wedges {
     for (let k = 0; k < 3; k++) vectors[k] = points[3 * corners[after(first)] + k] - points[start + k];
     let end = 3;
     for (let side = first; side >= 0 && end < vectors.length; side = nextSide[side] - 1, end += 3) {
-      if (this.flags[(side / 3) | 0] & COLLAPSED) return;
       const apex = 3 * corners[after(after(side))];
       for (let k = 0; k < 3; k++) vectors[end + k] = points[apex + k] - points[start + k];
       const along = dotAt(vectors, end, 0) / dotAt(vectors, 0, 0);

@@ -1,10 +1,14 @@
 import type { Steps } from '../../common/slices.js';
 import { forRanges } from '../chunks.js';
 import type { Drawn } from '../read/source.js';
-import type { Triple } from '../triple.js';
+import { isMirror, type Triple } from '../triple.js';
 
 /** Metres. Corners nearer each other than about this are one. */
 export const WELD = 0.001;
+
+/** Metres. A wider mesh is centred on the median of some of its corners, so that a stray one does not cost the rest their precision. */
+const WIDEST = 2000;
+const SAMPLES = 100;
 
 /** Triangles to be welded. The matrix is an origin and then three columns. */
 export interface Placed {
@@ -32,12 +36,11 @@ export const snap = (value: number, step: number): number => Math.floor(value / 
 
 /** Joins the triangles of each part at their corners, and drops those that so lose a side. */
 export function* weld(parts: readonly Placed[]): Steps<Mesh> {
-  const [low, high] = [Infinity, -Infinity].map((end) => new Float64Array(3).fill(end));
-  for (const part of parts)
-    yield* forRanges(cornerCountOf(part.drawn), (from, to) => extend(low, high, part, from, to));
-  const centre = [0, 1, 2].map((axis) => (low[axis] + high[axis]) / 2 || 0);
-
   const cornerCount = parts.reduce((sum, { drawn }) => sum + cornerCountOf(drawn), 0);
+  const extent = new Extent(Math.ceil(cornerCount / SAMPLES));
+  for (const part of parts) yield* forRanges(cornerCountOf(part.drawn), (from, to) => extent.include(part, from, to));
+  const { low, high, centre } = extent;
+
   const vertices = new Vertices();
   const [corners, solid] = [new Uint32Array(cornerCount), new Uint8Array(cornerCount / 3)];
   let kept = 0;
@@ -46,6 +49,7 @@ export function* weld(parts: readonly Placed[]): Steps<Mesh> {
     const m = Float64Array.from(part.matrix, (value, at) => (at < 3 ? value - centre[at] : value));
     /** One more than the vertex that each position has become. */
     const welded = indices && new Uint32Array(positions.length / 3);
+    const mirrored = isMirror(part.matrix);
     vertices.first = vertices.count;
     const vertexAt = (index: number): number => {
       const x = positions[3 * index];
@@ -60,7 +64,8 @@ export function* weld(parts: readonly Placed[]): Steps<Mesh> {
     const addTriangles = (from: number, to: number): void => {
       for (let corner = from; corner < to; corner += 3) {
         for (let k = 0; k < 3; k++) {
-          const index = indices ? indices[corner + k] : corner + k;
+          const given = corner + (mirrored ? 2 - k : k);
+          const index = indices ? indices[given] : given;
           if (welded) welded[index] ||= vertexAt(index) + 1;
           corners[kept + k] = welded ? welded[index] - 1 : vertexAt(index);
         }
@@ -79,7 +84,7 @@ export function* weld(parts: readonly Placed[]): Steps<Mesh> {
   }
   return {
     centre,
-    half: centre.map((middle, axis) => Math.max(0, high[axis] - middle)),
+    half: centre.map((middle, axis) => Math.max(0, high[axis] - middle, middle - low[axis])),
     points: vertices.points.subarray(0, 3 * vertices.count),
     corners: corners.subarray(0, kept),
     solid,
@@ -89,19 +94,40 @@ export function* weld(parts: readonly Placed[]): Steps<Mesh> {
 /** Corners. */
 const AT_A_TIME = 3 * 256;
 
-/** Widens a box to hold some corners of a part. */
-function extend(low: Float64Array, high: Float64Array, { drawn, matrix }: Placed, from: number, to: number): void {
-  const { positions, indices } = drawn;
-  for (let corner = from; corner < to; corner++) {
-    const at = 3 * (indices ? indices[corner] : corner);
-    for (let axis = 0; axis < 3; axis++) {
-      const value =
-        matrix[axis] +
-        matrix[3 + axis] * positions[at] +
-        matrix[6 + axis] * positions[at + 1] +
-        matrix[9 + axis] * positions[at + 2];
-      if (value < low[axis]) low[axis] = value;
-      if (value > high[axis]) high[axis] = value;
+/** The box that holds some corners, and a sample of them. */
+class Extent {
+  readonly low = new Float64Array(3).fill(Infinity);
+  readonly high = new Float64Array(3).fill(-Infinity);
+  private readonly samples: number[][] = [[], [], []];
+  private count = 0;
+
+  constructor(private readonly stride: number) {}
+
+  get centre(): Triple {
+    const { low, high } = this;
+    return this.samples.map((values, axis) =>
+      high[axis] - low[axis] > WIDEST
+        ? values.sort((a, b) => a - b)[values.length >> 1]
+        : (low[axis] + high[axis]) / 2 || 0,
+    );
+  }
+
+  include({ drawn, matrix }: Placed, from: number, to: number): void {
+    const { positions, indices } = drawn;
+    const { low, high } = this;
+    for (let corner = from; corner < to; corner++) {
+      const at = 3 * (indices ? indices[corner] : corner);
+      const sampled = this.count++ % this.stride === 0;
+      for (let axis = 0; axis < 3; axis++) {
+        const value =
+          matrix[axis] +
+          matrix[3 + axis] * positions[at] +
+          matrix[6 + axis] * positions[at + 1] +
+          matrix[9 + axis] * positions[at + 2];
+        if (value < low[axis]) low[axis] = value;
+        if (value > high[axis]) high[axis] = value;
+        if (sampled) this.samples[axis].push(value);
+      }
     }
   }
 }

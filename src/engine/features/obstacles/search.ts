@@ -35,6 +35,8 @@ class Search {
   running: bool;
   /** Whether it is the first since the listener jumped. */
   afterJump: bool;
+  /** Whether the listener sees many backs of faces, as in a level that is wound the other way. */
+  fromBehind: bool;
   /** Whether it has left junctions to be linked again by the next. */
   unfinished: bool;
   settled: i32;
@@ -69,11 +71,14 @@ export function beginSearch(jumped: bool): void {
   search.refreshed = 0;
   search.offerCount = 0;
   look(search.from, ALL, FIXED, 1000, IN_DEPTH, view);
+  let backs = 0;
   for (let i = 0; i < view.count; i++) {
     const junction = junctionOf(view.handles[i]);
     if (!junction) continue;
+    if (junction.behind) backs++;
     offer(junction, between(junction.position, search.from) + tollBetween(search.from, junction.position), 0);
   }
+  search.fromBehind = 3 * backs > view.count;
 }
 
 /** Goes on until it ends, or `work` reaches a deadline. */
@@ -130,7 +135,7 @@ function settle(junction: Junction): void {
 
 function needsLinking(junction: Junction): bool {
   // A level that leaks would have the search stall in the void behind its walls.
-  if (!junction.linkedIn && !junction.behind) return true;
+  if (!junction.linkedIn && (!junction.behind || search.fromBehind)) return true;
   if (junction.linkedIn && !isOutdated(junction))
     return junction.linkedIn !== epochs.present && search.refreshed++ < MOST_REFRESHED;
   if (search.relinked++ < MOST_RELINKED) return true;
