@@ -48,8 +48,9 @@ export function readLevel(file: string): Level {
   return { name: basename(file), mesh, spots: spots ?? spotsIn(mesh, SPOTS) };
 }
 
+/** Reflections have a section of their own. */
 async function load(shape: Shape): Promise<{ renderer: OfflineRenderer; seconds: number }> {
-  const renderer = await createOfflineRenderer();
+  const renderer = await createOfflineRenderer({ reflections: 0 });
   const seconds = await timed(() => {
     renderer.createObstacle({ shape });
     return renderer.flush();
