@@ -184,3 +184,31 @@ test('layer I is read as ffmpeg reads it', async () => {
 test('a video with MP3 in it is not taken for MP3', async () => {
   await expect(decode(byFfmpeg('-c:a libmp3lame -b:a 32k a.mpg'))).rejects.toThrow('the file is a video');
 });
+
+describe.each(['latin1', 'utf16le'])("Apple's comment of gaps, in %s behind cover art,", (encoding) => {
+  const frames = 10_007;
+  const frame = (name, body) => concat(name, bigEndian([4, body.length]), '\0\0', body);
+
+  /** A file with no LAME header. Its comment states LAME's delay of 576 frames, and `length`. */
+  function tagged(length) {
+    const path = byLame('-b 128 -t', { frames });
+    const padding = asFfmpegReads(path, 2)[0].length - 576 - frames;
+    const hex = (number, digits = 8) => number.toString(16).toUpperCase().padStart(digits, '0');
+    const mark = encoding === 'latin1' ? '' : '\ufeff';
+    const text = `${mark}iTunSMPB\0${mark} ${hex(0)} ${hex(576)} ${hex(padding)} ${hex(length, 16)} ${hex(0)}`;
+    const comment = concat(mark ? '\x01eng' : '\0eng', Buffer.from(text, encoding));
+    const body = concat(frame('APIC', randomBytes(8150, 1)), frame('COMM', comment));
+    const size = [21, 14, 7, 0].map((shift) => (body.length >> shift) & 127);
+    return { path, file: concat('ID3\x03\0\0', size, body, readFileSync(path)) };
+  }
+
+  test("trims as LAME's header does", async () => {
+    const { channels } = await decodeAudio(tagged(frames).file);
+    expectSame(channels, asFfmpegReads(byLame('-b 128', { frames }), 2), 1e-4);
+  });
+
+  test('is ignored if it was copied from another file', async () => {
+    const { path, file } = tagged(frames - 100);
+    expectSame((await decodeAudio(file)).channels, asFfmpegReads(path, 2), 1e-4);
+  });
+});

@@ -14,7 +14,7 @@ import { skipTags } from './tags.js';
 import type { AudioFile, FileLoop } from './types.js';
 import { readWav } from './wav.js';
 
-type Format = [name: string, signature: RegExp, read: (bytes: Uint8Array) => Promise<AudioFile>];
+type Format = [name: string, signature: RegExp, read: (bytes: Uint8Array, tags?: Uint8Array) => Promise<AudioFile>];
 
 const MP3: Format = ['MP3', /^\0*\xff[\xe2-\xe5\xf2-\xf5\xfa-\xfd]/, readMp3];
 
@@ -80,7 +80,7 @@ export async function openAudio(file: Uint8Array): Promise<OpenAudio | undefined
   const found = formatOf(bytes);
   if (!found) return undefined;
   const [format] = found;
-  const parts = await readParts(found, bytes);
+  const parts = await readParts(found, bytes, file.subarray(0, file.length - bytes.length));
   if (parts.length === 0) throw new Error(`the ${format} file holds no samples`);
   const [first] = parts;
   const recording =
@@ -128,9 +128,9 @@ function impostorOf(bytes: Uint8Array): string | undefined {
 }
 
 /** The file, and any that were joined to its end, without those that hold no samples. */
-async function readParts([name, , read]: Format, bytes: Uint8Array): Promise<AudioFile[]> {
+async function readParts([name, , read]: Format, bytes: Uint8Array, tags: Uint8Array): Promise<AudioFile[]> {
   const pace = createPacer();
-  const parts = [await read(bytes)];
+  const parts = [await read(bytes, tags)];
   for (let rest = parts[0].rest; rest; rest = parts[parts.length - 1].rest) {
     const next = rest.subarray(skipTags(rest, 0));
     // What follows an MP3 stream is known to be another, even if it is too short to be recognised.

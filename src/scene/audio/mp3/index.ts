@@ -8,7 +8,7 @@ import { cutOff } from '../bytes.js';
 import { NO_SOUND } from '../library.js';
 import type { AudioFile } from '../types.js';
 import { sharedDecoder } from './decoder.js';
-import { readInfo, type StreamInfo } from './info.js';
+import { readAppleGaps, readInfo, type StreamInfo } from './info.js';
 import { borrowedBytes, findStream, type Packet, packetsOf } from './packets.js';
 import { Mp3Stream } from './stream.js';
 
@@ -24,15 +24,18 @@ export function isMp3AfterJunk(bytes: Uint8Array): boolean {
   return findStream(bytes, 0, LATEST_START, LATE_RUN)?.freeBytes === 0;
 }
 
-export async function readMp3(bytes: Uint8Array): Promise<AudioFile> {
+/** `tags` are those that came before `bytes`. */
+export async function readMp3(bytes: Uint8Array, tags: Uint8Array = new Uint8Array()): Promise<AudioFile> {
   const { info, stream, rest } = await runInSlices(readStream(bytes));
   const held = stream?.length ?? 0;
   await runInSlices(checkLength(bytes, info, held));
   if (!stream) return { ...NO_SOUND, rest };
   const { sampleRate, frames: packetFrames } = stream.packet(0);
   const { channelCount } = stream;
-  const start = info?.gaps ? info.gaps.delay + DECODER_DELAY : 0;
-  const padding = info?.gaps && held <= info.packets ? Math.max(0, info.gaps.padding - DECODER_DELAY) : 0;
+  const gaps = info?.gaps ?? (await runInSlices(readAppleGaps(tags, held * packetFrames)));
+  const start = gaps ? gaps.delay + DECODER_DELAY : 0;
+  const runsOn = info?.gaps && held > info.packets;
+  const padding = gaps && !runsOn ? Math.max(0, gaps.padding - DECODER_DELAY) : 0;
   const decoder = await sharedDecoder();
   return {
     sampleRate,

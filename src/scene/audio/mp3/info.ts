@@ -1,5 +1,6 @@
-/** The silent packet with which an encoder describes its stream: a Xing, Info or VBRI header. */
+/** How an encoder describes its stream: by a silent packet with a Xing, Info or VBRI header, or by a comment in a tag. */
 
+import type { Steps } from '../../../common/slices.js';
 import { textAt, viewOf } from '../bytes.js';
 import { type Packet, sideBytes } from './packets.js';
 
@@ -10,6 +11,9 @@ export interface StreamInfo {
   gaps?: { delay: number; padding: number };
 }
 
+const APPLE_GAPS = /iTunSMPB\W*\w{8} (\w{8}) (\w{8}) (\w{16})/;
+/** Tags are searched in overlapping stretches of this size, since cover art can be large. */
+const TEXT_BYTES = 4096;
 const VBRI_AT = 36;
 /** The sizes of a Xing header's optional fields, by their flags: packets, bytes, a seek table and a quality. */
 const XING_FIELDS = [4, 4, 100, 4];
@@ -28,4 +32,17 @@ export function readInfo(bytes: Uint8Array, packet: Packet): StreamInfo | undefi
   if (!/LAME|L3\.9|Lav[cf]/.test(textAt(body, lame, 4))) return { packets };
   const gaps = word(lame + 20);
   return { packets, gaps: { delay: (gaps >> 12) & 0xfff, padding: gaps & 0xfff } };
+}
+
+/** The gaps in Apple's `iTunSMPB` comment. Converters copy it from other files, so it counts only if it adds up to `frames`. */
+export function* readAppleGaps(tags: Uint8Array, frames: number): Steps<StreamInfo['gaps']> {
+  for (let at = 0; at < tags.length; at += TEXT_BYTES / 2) {
+    yield;
+    // Without its zeros, UTF-16 reads as Latin-1 does.
+    const found = APPLE_GAPS.exec(textAt(tags, at, TEXT_BYTES).replaceAll('\0', ''));
+    if (!found) continue;
+    const [delay, padding, length] = found.slice(1).map((digits) => Number.parseInt(digits, 16));
+    if (delay + padding + length === frames) return { delay, padding };
+  }
+  return undefined;
 }
