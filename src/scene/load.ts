@@ -1,4 +1,5 @@
 import { checkKeys, checkNumber } from '../common/check.js';
+import type { BodyHandle } from '../main/handles/body.js';
 import type { BaseRenderer, Emitter, Obstacle, Probe, Room } from '../main/types.js';
 import { blame, within } from './blame.js';
 import { contextOf, decodeClip, MAX_AUDIO_FILE_BYTES, urlOf } from './clip.js';
@@ -87,6 +88,7 @@ class SceneLoader {
       if (scene.listener) takeOver('listener', standIn(renderer.sampleRate), scene.listener, startTime);
       this.schedule(startTime);
       if (scene.probe) this.startProbe(scene.probe, startTime);
+      this.requireRoomForLastCalls(startTime);
       if (scene.listener) takeOver('listener', renderer.listener, scene.listener, startTime);
       scheduleChanges('', renderer, scene.changes, startTime);
       const handles = { clips, sounds, groups, emitters, obstacles, rooms, playbacks, scatters, unplaced };
@@ -99,6 +101,15 @@ class SceneLoader {
       options.signal?.throwIfAborted();
       throw error;
     }
+  }
+
+  /** Throws if the calls on the listener and the renderer would pass the limit on waiting events. */
+  private requireRoomForLastCalls(at: number): void {
+    const { listener, changes = [] } = this.scene;
+    // `takeOver` makes two calls of its own, and each setting of a change is an event.
+    const moves = listener ? 2 + (listener.transforms?.length ?? 0) + (listener.animations?.length ?? 0) : 0;
+    const settings = changes.reduce((sum, { at, fade, ...rest }) => sum + Math.max(1, Object.keys(rest).length), 0);
+    (this.renderer.listener as BodyHandle).session.checkTiming({ at }, 0, ['at'], moves + settings);
   }
 
   private dispose(): void {

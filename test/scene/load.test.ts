@@ -248,3 +248,18 @@ describe('over HTTP', () => {
     await expect(hear(`${site}scene.json`)).rejects.toThrow('cannot name a file on disk');
   });
 });
+
+test.each([
+  ['moves', { listener: { transforms: Array(20).fill({ at: 0, position: [9, 0, 0] }) } }],
+  ['changes', { changes: Array(20).fill({ output: 'mono', fade: 0 }) }],
+])('a scene with more %s than can wait leaves the listener and the output alone', async (_, timed) => {
+  const renderer = await createOfflineRenderer();
+  const emitter = renderer.createEmitter({ position: [1, 0, 0], spread: 0 });
+  emitter.play(await renderer.createClip({ sampleRate: 48000, channels: [new Float32Array(256).fill(1)] }), {
+    loop: true,
+  });
+  for (let event = 0; event < 262_144 - 10; event++) emitter.set({ gain: 1 }, { at: 100 + event });
+  await expect(loadScene(renderer, { version: 1, ...timed })).rejects.toThrow('events are waiting');
+  const [left, right] = renderer.render(0.1);
+  expect([left.at(-1), right.at(-1)]).toEqual([expect.closeTo(0), expect.closeTo(1)]);
+});
