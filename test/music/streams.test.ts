@@ -167,3 +167,17 @@ test('a scene streams a clip', async () => {
   expect(clips.theme.streams).toBe(true);
   expect(deviation(renderer.render(2)[1], channels[1])).toBeLessThan(1e-6);
 });
+
+test('a cancelled move of the loop does not limit the next', async () => {
+  const { renderer } = await stage();
+  const channels = noiseChannels(2);
+  const music = renderer.play(await loadClip(renderer, wavOf(channels), { stream: true }), { loop: true });
+  music.set({ loopEnd: 1.5 }, { at: 0.1 });
+  music.set({ loopEnd: 0.2 }, { at: 5 });
+  music.cancel({ at: 1 });
+  expect(() => music.set({ loopStart: 1.6 })).toThrow('at 1.5 s');
+  music.set({ loopStart: 0.5 });
+  expect(deviation(renderer.render(2)[0].subarray(1.6 * RATE), channels[0].subarray(0.6 * RATE, RATE))).toBeLessThan(
+    1e-6,
+  );
+});

@@ -55,8 +55,8 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
   private readonly status: number;
   private readonly source: Source;
   private readonly pans: boolean;
-  /** The points that were last asked for. */
-  private loop: LoopPoints;
+  /** The loop's points, and then those of each move that `cancel` may yet drop, with its frame. */
+  private loops: (LoopPoints & { at: number })[];
   private readonly beats?: Beats;
   private latest: PlaybackReading;
   /** It has `finished` before this while it fades out, and can still be read. */
@@ -74,7 +74,7 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
     this.place = session.statusPlace(this.status);
     this.source = source;
     this.pans = pans;
-    this.loop = { loopStart: fields.loopStart ?? 0, loopEnd: fields.loopEnd ?? 0 };
+    this.loops = [{ at: 0, loopStart: fields.loopStart ?? 0, loopEnd: fields.loopEnd ?? 0 }];
     this.latest = { position: fields.offset ?? 0, state: 'scheduled' };
     this.beats = plan.tempo && new Beats(plan.tempo, fields, source.shortest, session.config.sampleRate);
     source.retain();
@@ -133,8 +133,11 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
     const frames = session.checkTiming(options, SET_FADE, TIMING_KEYS, pan === undefined ? 1 : 2);
     const fields = checkPlaybackSettings(settings);
     if (fields.loopStart !== undefined || fields.loopEnd !== undefined) {
-      const { loopStart = this.loop.loopStart, loopEnd = this.loop.loopEnd } = fields;
-      this.loop = checkLoop({ loopStart, loopEnd }, this.source.shortest);
+      const last = this.loops[this.loops.length - 1];
+      const { loopStart = last.loopStart, loopEnd = last.loopEnd } = fields;
+      checkLoop({ loopStart, loopEnd }, this.source.shortest);
+      this.loops.push({ at: frames.at, loopStart, loopEnd });
+      while (this.loops[1]?.at <= session.currentFrame) this.loops.shift();
     }
     this.send('setVoice', frames, fields);
     if (pan !== undefined) session.send('setEmitter', address, frames, { pan });
@@ -142,7 +145,11 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
   }
 
   cancel(options: { at?: number } = {}): void {
-    if (!this.finished) this.send('cancelVoice', this.origin.session.checkTiming(options, 0, ['at']), {});
+    if (this.finished) return;
+    const { session } = this.origin;
+    const frames = session.checkTiming(options, 0, ['at']);
+    this.send('cancelVoice', frames, {});
+    this.loops = this.loops.filter(({ at }) => at < frames.at || at <= session.currentFrame);
   }
 
   next(unit: 'beat' | 'bar' | number): number {
