@@ -14,6 +14,7 @@ export const mixer: Section = async (quick) => {
       '16 nested groups': { voices, groups: { gain: 0.5 } },
       'A filter on the outermost': { voices, groups: { gain: 0.5, filters: 1 } },
       'A filter on each': { voices, groups: { gain: 0.5, filters: 16 } },
+      'A high-pass on each': { voices, groups: { gain: 0.5, filters: 16, filter: { highpass: 300 } } },
       'A duck': { voices, groups: { gain: 0.5, duck: true } },
       'The limiter, at work': { voices, groups: { gain: 4 }, options: { limiter: true } },
     },

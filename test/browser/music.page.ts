@@ -1,7 +1,7 @@
-import type { Playback } from 'volumetric-audio';
+import type { Playback, Renderer } from 'volumetric-audio';
 import { loadClip } from 'volumetric-audio/scene';
 import { damagedWav, noiseChannels, wavOf } from '../music/files.js';
-import { deviation, RATE } from '../support/measure.js';
+import { deviation, largestStep, peak, RATE, signal } from '../support/measure.js';
 import { recordLive, sleep } from './rig.js';
 
 const [samples] = noiseChannels(14, RATE, 1);
@@ -51,4 +51,31 @@ export async function damaged(transport) {
     () => playback.ended,
   );
   return { message: playback.error?.message, position: playback.read().position };
+}
+
+/** The page is blocked until the audio thread has played more than was decoded. It needs shared memory to tell. */
+export async function runDry(transport) {
+  const ramp = signal(14 * RATE, (frame) => 0.5 + frame / (32 * RATE));
+  let renderer: Renderer;
+  const heard = await recordLive(
+    12,
+    { transport },
+    async (made) => {
+      renderer = made;
+      renderer.play(await loadClip(renderer, wavOf([ramp]), { stream: true }), { pan: 1 });
+    },
+    async (_, recording) => {
+      for (const until = recording.frames() + 9 * RATE; recording.frames() < until; );
+      await recording.channels;
+      await renderer.flush();
+      return { underruns: renderer.stats.streamUnderruns };
+    },
+  );
+  const played = heard.right.subarray(heard.right.findIndex((sample) => sample !== 0));
+  return {
+    underruns: heard.underruns,
+    dry: peak(played.subarray(8.5 * RATE, 8.8 * RATE)),
+    step: largestStep(played),
+    error: deviation(played.subarray(11.5 * RATE), (frame) => ramp[11.5 * RATE + frame]),
+  };
 }

@@ -21,3 +21,10 @@ test.each(TRANSPORTS)('a stream plays up to its damage, and ends with an error, 
   expect(message).toContain('cannot be played past 1.4 s');
   expect(position).toBeCloseTo(1.36, 1);
 });
+
+test.each(TRANSPORTS)('a stream that runs dry fades, is counted, and rejoins in place, by %s', async (transport) => {
+  const heard = await run('runDry', transport);
+  expect(heard).toMatchObject({ underruns: 1, dry: 0 });
+  expect(heard.step).toBeLessThan(1 / 240);
+  expect(heard.error).toBeLessThan(1e-6);
+});
