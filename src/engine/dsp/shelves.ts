@@ -17,11 +17,15 @@ import {
   square,
   sub,
 } from '../../common/simd/lanes';
+import { fixed } from '../../common/simd/record';
 import type { FourRamps } from './ramp';
 import { ANTI_DENORMAL } from './signal';
 
 /** The greatest ratio of neighbouring bands: 30 dB. Past it, the weaker is raised. */
 const STEEPEST: f32 = 32;
+
+/** Loaded before a loop, these are not made anew in each pass. */
+const CONSTANTS: usize = memory.data<f32>([1, Mathf.SQRT2, ANTI_DENORMAL]);
 
 /** Where the shelves lie at one sample rate. */
 @unmanaged
@@ -69,48 +73,81 @@ export function fitShelves(gains: v128, crossovers: Crossovers, fit: ShelfFit): 
   fit.level = (first(middle) * f32x4.extract_lane(bends, 1)) / atMiddle;
 }
 
-/** Both shelves, for four interleaved signals. Each is a state-variable filter. */
+/** One shelf for four signals: a state-variable filter, and the ramps of the roots of its gains. */
+@unmanaged
+class GlidingShelf {
+  corner: v128;
+  held: v128;
+  fed: v128;
+  lowStart: v128;
+  lowSlope: v128;
+  highStart: v128;
+  highSlope: v128;
+
+  tune(shelf: i32, cuts: FourRamps, crossovers: Crossovers): void {
+    const one = all(1);
+    this.lowStart = sub(one, cuts.start[shelf]);
+    this.highStart = sub(one, cuts.start[2 + shelf]);
+    this.lowSlope = cuts.slope[shelf];
+    this.highSlope = cuts.slope[2 + shelf];
+    // The corner is that of the ramp's end. This kind of filter takes a step in it smoothly.
+    const tilt = div(sub(one, cuts.end[2 + shelf]), sub(one, cuts.end[shelf]));
+    this.corner = mul(all(laneOf(crossovers.middles, shelf)), root(tilt));
+    this.held = div(one, mulAdd(this.corner, add(this.corner, all(Mathf.SQRT2)), one));
+    this.fed = mul(this.held, this.corner);
+  }
+}
+
+const bass: GlidingShelf = fixed<GlidingShelf>();
+const treble: GlidingShelf = fixed<GlidingShelf>();
+
+/** Mixes a filter's input and outputs into a shelf with these roots of its gains. @inline */
+function shelved(input: v128, band: v128, low: v128, below: v128, above: v128, damping: v128): v128 {
+  const rest = mulAdd(mul(damping, above), band, mul(add(below, above), low));
+  return mulAdd(square(above), input, mul(sub(below, above), rest));
+}
+
+/** Both shelves, for four interleaved signals. */
 @unmanaged
 export class Shelves {
   /** The band state of each shelf, and then the low state of each. */
   states: InlineArray<v128, 4>;
 
-  /** In place. A lane with no cuts passes to the bit. */
+  /** In place. A lane with no cuts passes to the bit. They share one loop, so each works while the other waits for its states. */
   run(samples: usize, frames: i32, cuts: FourRamps, crossovers: Crossovers): void {
-    for (let shelf = 0; shelf < 2; shelf++) {
-      const one = all(1);
-      const damping = all(Mathf.SQRT2);
-      const tiny = all(ANTI_DENORMAL);
-      const lowStart = sub(one, cuts.start[shelf]);
-      const highStart = sub(one, cuts.start[2 + shelf]);
-      const lowSlope = cuts.slope[shelf];
-      const highSlope = cuts.slope[2 + shelf];
+    bass.tune(0, cuts, crossovers);
+    treble.tune(1, cuts, crossovers);
+    const one = v128.load32_splat(CONSTANTS);
+    const damping = v128.load32_splat(CONSTANTS, 4);
+    const tiny = v128.load32_splat(CONSTANTS, 8);
+    let age = cuts.age;
+    let bassBandState = this.states[0];
+    let trebleBandState = this.states[1];
+    let bassLowState = this.states[2];
+    let trebleLowState = this.states[3];
+    for (let at = samples; at < samples + 16 * frames; at += 16) {
+      const input = v128.load(at);
+      let band = mulAdd(bass.fed, sub(input, bassLowState), mul(bass.held, bassBandState));
+      let low = mulAdd(bass.corner, band, bassLowState);
+      bassBandState = add(add(band, band), sub(tiny, bassBandState));
+      bassLowState = sub(add(low, low), bassLowState);
+      let below = sub(bass.lowStart, mul(bass.lowSlope, age));
+      const middle = sub(bass.highStart, mul(bass.highSlope, age));
+      const between = shelved(input, band, low, below, middle, damping);
+
+      band = mulAdd(treble.fed, sub(between, trebleLowState), mul(treble.held, trebleBandState));
+      low = mulAdd(treble.corner, band, trebleLowState);
+      trebleBandState = add(add(band, band), sub(tiny, trebleBandState));
+      trebleLowState = sub(add(low, low), trebleLowState);
+      below = sub(treble.lowStart, mul(treble.lowSlope, age));
+      const above = sub(treble.highStart, mul(treble.highSlope, age));
       // In a dip both shelves cut. The second makes up for that, so that the level's ramp need not.
-      const firstStart = shelf ? sub(one, cuts.start[2]) : one;
-      const firstSlope = shelf ? cuts.slope[2] : all(0);
-      // The corner is that of the ramp's end. This kind of filter takes a step in it smoothly.
-      const tilt = div(sub(one, cuts.end[2 + shelf]), sub(one, cuts.end[shelf]));
-      const corner = mul(all(laneOf(crossovers.middles, shelf)), root(tilt));
-      const held = div(one, mulAdd(corner, add(corner, damping), one));
-      const fed = mul(held, corner);
-      let age = cuts.age;
-      let bandState = this.states[shelf];
-      let lowState = this.states[2 + shelf];
-      for (let at = samples; at < samples + 16 * frames; at += 16) {
-        const input = v128.load(at);
-        const band = mulAdd(fed, sub(input, lowState), mul(held, bandState));
-        const low = mulAdd(corner, band, lowState);
-        bandState = add(add(band, band), sub(tiny, bandState));
-        lowState = sub(add(low, low), lowState);
-        const below = sub(lowStart, mul(lowSlope, age));
-        const above = sub(highStart, mul(highSlope, age));
-        const rest = mulAdd(mul(damping, above), band, mul(add(below, above), low));
-        const loudest = square(most(below, sub(firstStart, mul(firstSlope, age))));
-        v128.store(at, div(mulAdd(square(above), input, mul(sub(below, above), rest)), loudest));
-        age = add(age, one);
-      }
-      this.states[shelf] = bandState;
-      this.states[2 + shelf] = lowState;
+      v128.store(at, div(shelved(between, band, low, below, above, damping), square(most(below, middle))));
+      age = add(age, one);
     }
+    this.states[0] = bassBandState;
+    this.states[1] = trebleBandState;
+    this.states[2] = bassLowState;
+    this.states[3] = trebleLowState;
   }
 }
