@@ -83,3 +83,22 @@ export function visitorAt(time: number): { position: Point; rotation: number[] }
   const x = Math.abs(((WALKING_SPEED * time + 12) % 48) - 24) - 12;
   return { position: [x, 1.7, 0.1], rotation: [0, Math.sin(time / 2), 0, Math.cos(time / 2)] };
 }
+
+/** Looping voices of many pitches, dealt out among some places. */
+export async function playAtSpots(renderer: BaseRenderer, spots: number[][], voices: number): Promise<void> {
+  const [clips, random] = [await createClips(renderer), seeded(2)];
+  for (let voice = 0; voice < voices; voice++) {
+    const position = spots[voice % spots.length].map((value) => value + 0.6 * (random() - 0.5));
+    const options = { loop: true, offset: offsetOf(voice), rate: 0.9 + 0.2 * random() };
+    renderer.createEmitter({ position }).play(clipOf(clips, voice), options);
+  }
+}
+
+/** A listener that walks a circle from a place, and turns as it goes. */
+export function circling([x, y, z]: number[], seconds: number): { position: number[]; rotation: number[] } {
+  const angle = 1.5 * seconds;
+  return {
+    position: [x + Math.sin(angle), y, z + Math.cos(angle) - 1],
+    rotation: [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)],
+  };
+}

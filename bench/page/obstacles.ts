@@ -1,6 +1,6 @@
 import { createRenderer } from 'volumetric-audio';
 import { createOfflineRenderer } from 'volumetric-audio/offline';
-import { addDoors, addVoices, building, visitorAt } from '../level.js';
+import { addDoors, addVoices, building, circling, playAtSpots, visitorAt } from '../level.js';
 import { audibleLevel, expectMixed } from '../measure.js';
 import { terrain } from '../meshes.js';
 import { FRAME_SECONDS, QUANTA_PER_FRAME, QUANTUM_SECONDS, SAMPLE_RATE } from '../scene.js';
@@ -113,6 +113,38 @@ export async function play(
   renderer.dispose();
   await context.close();
   return { preparingSeconds, longestTaskMilliseconds: longest, underruns };
+}
+
+/** In a running context: the listener walks and turns about each of some places for `seconds`, among voices at `spots`. Returns the underruns. */
+export async function roam(
+  mesh: Record<'positions' | 'indices', number[]>,
+  spots: number[][],
+  places: number,
+  seconds: number,
+): Promise<number> {
+  const context = new AudioContext({ sampleRate: SAMPLE_RATE });
+  await context.resume();
+  const renderer = await createRenderer(context);
+  renderer.connect(context.destination);
+  renderer.createObstacle({ shape: { type: 'mesh', ...mesh } });
+  await renderer.flush();
+  await playAtSpots(renderer, spots, VOICES);
+  await sleep(1500);
+  const before = playingOf(context).underruns;
+  for (const spot of spots.slice(0, places)) {
+    const start = context.currentTime;
+    renderer.listener.setTransform(circling(spot, 0), { teleport: true });
+    while (context.currentTime < start + seconds) {
+      await sleep(1000 * FRAME_SECONDS);
+      renderer.listener.setTransform(circling(spot, context.currentTime - start));
+    }
+  }
+  // The count is brought up to date once a second.
+  await sleep(1100);
+  const underruns = playingOf(context).underruns - before;
+  renderer.dispose();
+  await context.close();
+  return underruns;
 }
 
 export interface Churning {

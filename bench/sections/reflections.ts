@@ -1,8 +1,9 @@
-// What reflections add to obstacles, on the offline renderer, as the listener walks and turns among voices of many pitches.
+// What reflections add to obstacles, offline and in a live context, as the listener walks and turns among voices of many pitches.
 import { createOfflineRenderer } from 'volumetric-audio/offline';
+import { circling, playAtSpots } from '../level.js';
 import { printTable, type Target, target } from '../report.js';
-import { clipOf, createClips, offsetOf, QUANTA_PER_FRAME, QUANTUM_SECONDS, seeded } from '../scene.js';
-import type { Section } from '../section.js';
+import { QUANTA_PER_FRAME, QUANTUM_SECONDS } from '../scene.js';
+import { inBrowser, type Section } from '../section.js';
 import { buildingOf, type Level, readLevel } from './levels.js';
 
 /** Seconds of walking about each place. */
@@ -12,22 +13,14 @@ const JUDGED = 64;
 /** The time of each quantum, as a share of its length. The listener teleports to each of some places, and walks a circle there. */
 async function walk({ mesh, spots }: Level, voices: number, reflections: number, places: number): Promise<number[]> {
   const renderer = await createOfflineRenderer({ reflections });
-  const [clips, random] = [await createClips(renderer), seeded(2)];
   renderer.createObstacle({ shape: mesh });
-  for (let voice = 0; voice < voices; voice++) {
-    const position = spots[voice % spots.length].map((value) => value + 0.6 * (random() - 0.5));
-    const options = { loop: true, offset: offsetOf(voice), rate: 0.9 + 0.2 * random() };
-    renderer.createEmitter({ position }).play(clipOf(clips, voice), options);
-  }
+  await playAtSpots(renderer, spots, voices);
   renderer.render(1);
   const times: number[] = [];
-  for (const [x, y, z] of spots.slice(0, places)) {
+  for (const spot of spots.slice(0, places)) {
     for (let quantum = 0; quantum < WALK / QUANTUM_SECONDS; quantum++) {
-      const angle = 1.5 * quantum * QUANTUM_SECONDS;
-      const position = [x + Math.sin(angle), y, z + Math.cos(angle) - 1];
-      const rotation = [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)];
       if (quantum % QUANTA_PER_FRAME === 0)
-        renderer.listener.setTransform({ position, rotation }, { teleport: quantum === 0 });
+        renderer.listener.setTransform(circling(spot, quantum * QUANTUM_SECONDS), { teleport: quantum === 0 });
       const start = performance.now();
       renderer.render(QUANTUM_SECONDS);
       times.push((performance.now() - start) / 1000 / QUANTUM_SECONDS);
@@ -60,6 +53,11 @@ export const reflections: Section = async (quick, _, files) => {
         target(`${level.name}, with reflections: slowest quantum`, on.slowest, 'under', 1, ' quanta'),
       );
     }
+    const mesh = { positions: [...level.mesh.positions], indices: [...level.mesh.indices] };
+    const underruns = await inBrowser('obstacles', (run) =>
+      run<number>('roam', mesh, level.spots, quick ? 6 : 16, WALK),
+    );
+    targets.push(target(`${level.name}, with reflections: underruns`, underruns, 'at most', 0, ''));
   }
   printTable('Reflections', ['Level', 'Voices', 'Without, % of real time', 'With, %', 'Slowest quantum'], rows);
   return targets;
