@@ -28,6 +28,30 @@ it('standing still, the level wanders by under 1 dB', async () => {
   expect(figure('wander, dB', Math.max(...levels) - Math.min(...levels))).toBeLessThan(1);
 });
 
+it('nor does it wander while an obstacle moves that changes nothing', { tags: 'long' }, async () => {
+  const crate: Script = async ({ renderer }) => {
+    const shape = { type: 'cuboid', width: 0.5, height: 0.5, depth: 0.5 } as const;
+    renderer.createObstacle({ shape, position: [16, 0.3, 3] }).setTransform({ position: [16, 0.3, 9] }, { at: 6 });
+  };
+  const heard = await inHall(HALL_SPOT, 6, crate, HISS);
+  const levels = Array.from({ length: 60 }, (_, index) => levelIn(heard, 3 + index / 20, 0.05));
+  expect(figure('wander beside a crate that moves, dB', Math.max(...levels) - Math.min(...levels))).toBeLessThan(1);
+});
+
+it('it follows a door that slides most of the way shut', { tags: 'long' }, async () => {
+  const withDoor = (from: number) =>
+    inHall(CLOSET_SPOT, 4, async ({ renderer }) => {
+      const shape = { type: 'cuboid', width: 0.06, height: 2.2, depth: 1.2 } as const;
+      const door = renderer.createObstacle({ shape, position: [0, 1, from] });
+      door.setTransform({ position: [0, 1, from] }, { at: 2 });
+      door.setTransform({ position: [0, 1, 15.35] }, { at: 3 });
+    });
+  const [slid, stood] = [await withDoor(16.2), await withDoor(15.35)];
+  expect(levelIn(slid, 1.7, 0.3) - levelIn(stood, 1.7, 0.3)).toBeGreaterThan(3);
+  const lag = levelIn(slid, 3.5, 0.3) - levelIn(stood, 3.5, 0.3);
+  expect(Math.abs(figure('0.5 s after a door slides, dB', lag))).toBeLessThan(2);
+});
+
 it.each([
   ['into a closet', HALL_SPOT, CLOSET_SPOT],
   ['out of it', CLOSET_SPOT, HALL_SPOT],

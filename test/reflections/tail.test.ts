@@ -1,7 +1,7 @@
 // The late sound, against an independent tracer, and what ears would catch in it.
 
 import { describe, expect, it } from 'vitest';
-import { echoDensity, levelled } from '../rooms/acoustics.js';
+import { echoDensity, fitDecay, levelled, octave } from '../rooms/acoustics.js';
 import { levelOf, stretch } from '../rooms/listen.js';
 import {
   between,
@@ -12,6 +12,7 @@ import {
   peak,
   RATE,
   type Signal,
+  signal,
   spectrum,
 } from '../support/measure.js';
 import {
@@ -38,7 +39,7 @@ describe.each([
   ['a courtyard', COURTYARD, [5, 1.5, 6], [13, 1.5, 12], 150_000, 0.35],
   ['a street', STREET, [60, 1.5, 7], [40, 1.5, 4], 400_000, 0.35],
 ])('in %s', { tags: 'long' }, (name, panels, position, listener, particles, tolerance) => {
-  it('has the level and the decay that the tracer finds, and so has a one-shot its level', async () => {
+  it('has the level and the decay that the tracer finds, and so has a one-shot, even on the level\'s first frame', async () => {
     const traced = trace(panels, position, listener, particles);
     const setting = { obstacles: obstaclesOf(panels), listener, seconds: 1.1 * traced.decay };
     const heard = await responseOf(setting, { position }, 1.5);
@@ -49,7 +50,47 @@ describe.each([
     expect.soft(Math.abs(figure(`${name}: dB`, levelOfResponse(heard) - traced.level))).toBeLessThan(1.5);
     expect.soft(Math.abs(figure(`${name}: T30`, decayOf(heard) / traced.decay - 1))).toBeLessThan(tolerance);
     expect.soft(Math.abs(figure(`${name}: a one-shot, dB`, levelOfResponse(shot) - traced.level))).toBeLessThan(3);
+    const first = await responseOf(setting, { position }, 0);
+    expect.soft(Math.abs(figure(`${name}: with the level, dB`, levelOfResponse(first) - traced.level))).toBeLessThan(3);
+    expect.soft(Math.abs(figure(`${name}: with the level, T30`, decayOf(first) / traced.decay - 1))).toBeLessThan(0.3);
   });
+});
+
+it('keeps the decay of a hall for a click in its closet on the frame of a teleport', { tags: 'long' }, async () => {
+  const [position, listener] = [
+    [-3.9, 1.5, 14],
+    [14, 1.5, 22],
+  ];
+  const traced = trace(HALL, position, listener, 20_000);
+  for (const wait of [0.02, 0.04, 0.06, 0.08]) {
+    const heard = await reflectedIn({ obstacles: obstaclesOf(HALL), listener: position, seconds: 4 }, async (scene) => {
+      scene.renderer.render(wait);
+      scene.listener.setTransform({ position: listener }, { teleport: true });
+      scene.renderer.playOneShot(await clickAfter(scene, 0), { position });
+    });
+    expect.soft(Math.abs(figure('on a teleport, T30', decayOf(heard) / traced.decay - 1))).toBeLessThan(0.2);
+    figure('on a teleport, dB', levelOfResponse(heard) - traced.level);
+  }
+});
+
+it('is right for a sound that a crowd drowns', { tags: 'long' }, async () => {
+  const [position, listener] = [
+    [18.75, 1.5, 6],
+    [2, 1.5, 1.25],
+  ];
+  const traced = trace(CORNER, position, listener, 8000);
+  const setting = { obstacles: obstaclesOf(CORNER), listener, seconds: 1.2 };
+  const heard = await reflectedIn(setting, async (scene) => {
+    // The crowd whistles far above the octave that is measured.
+    const whistle = await scene.clip(signal(4800, (frame) => 0.05 * Math.sin(0.375 * Math.PI * frame)));
+    for (let voice = 0; voice < 40; voice++) scene.loop({ position: [3 + voice / 3, 1.5, 1] }, whistle);
+    scene.renderer.createEmitter({ position }).play(await clickAfter(scene, 1.5));
+    scene.renderer.render(1.4);
+  });
+  const faded = heard[0].map((sample, frame) => sample * Math.min(1, frame / (0.1 * RATE)));
+  const response = stretch([octave(faded, 1000)], 0.1);
+  expect(Math.abs(figure('in a crowd, dB', levelOfResponse([faded]) - traced.level))).toBeLessThan(2);
+  expect(Math.abs(figure('in a crowd, T30', fitDecay(response).seconds / traced.decay - 1))).toBeLessThan(0.25);
 });
 
 const IN_BOX = { obstacles: obstaclesOf(BOX), listener: [7, 1.5, 4.5], seconds: 2 };
@@ -98,14 +139,17 @@ it('is next to nothing on open ground', async () => {
   expect(figure('open ground after 0.15 s, dB', levelOfResponse(stretch(heard, 0.15)))).toBeLessThan(-60);
 });
 
-/** Decibels by which the strongest bin stands above the mean, below where the air begins to tilt the spectrum. */
+/** Decibels by which the strongest bin stands above the mean of its own 500 Hz, since the air tilts the spectrum. */
 function strongestMode(samples: Signal): number {
   const windowed = Float64Array.from(
     samples,
     (sample, frame) => sample * Math.sin((Math.PI * frame) / samples.length) ** 2,
   );
-  const bins = between(spectrum(windowed), 50, 2000);
-  return decibels((Math.max(...bins) * bins.length) / bins.reduce((sum, bin) => sum + bin));
+  const whole = spectrum(windowed);
+  const bands = Array.from({ length: 32 }, (_, band) => between(whole, 50 + 500 * band, 550 + 500 * band));
+  return decibels(
+    Math.max(...bands.map((bins) => (Math.max(...bins) * bins.length) / bins.reduce((sum, bin) => sum + bin))),
+  );
 }
 
 it('is dense, has no ringing mode, and differs between the ears', async () => {

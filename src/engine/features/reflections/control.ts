@@ -15,19 +15,21 @@ import { fadePlanes, forgetPlanes } from './planes';
 import { closeSource, type ReflectedSource, sources } from './source';
 import { isWanted, reflections } from './state';
 import { closeTail, stepTails, tailAt, takeClosed } from './tails';
-import { BETWEEN_TURNS, SOON, takeTurn } from './turn';
+import { BETWEEN_TURNS, SELDOM, SOON, takeTurn } from './turn';
 
-/** For each second: the rays of the listener's paths and the most work for them, the rays that look for planes, and the work for turns. */
+/** For each second: the rays of the listener's paths and the work that is set aside for them, the rays that look for planes, and the work for turns. */
 const PATH_RAYS: f32 = 24_000;
-const PATH_WORK: f32 = 2_000_000;
+const PATH_WORK: f32 = 400_000;
 const SCOUT_RAYS: f32 = 2250;
-const TURN_WORK: f32 = 2_400_000;
+const TURN_WORK: f32 = 1_000_000;
 /** How many times as much is spent while the ring of vertices fills. */
 const HASTE: f32 = 3;
-/** The rays that the sources share in each second, and the fewest and the most for one. */
+/** How many times as many paths may be traced then, and while few reach a source. */
+const SCANT_HASTE: f32 = 5;
+/** The rays that all but the faint sources share in each second, and the fewest and the most for one. */
 const SHARED_RAYS: f32 = 20_000;
 const FEWEST_RAYS: f32 = 320;
-const MOST_RAYS: f32 = 2500;
+const MOST_RAYS: f32 = 5000;
 /** Seconds in which the counts of the planes' hits fade. */
 const PLANE_MEMORY: f32 = 1;
 /** Metres that the listener moves at once, beyond which what was traced is of no use. */
@@ -37,9 +39,8 @@ const LONGEST_GAP = 0.1;
 /** A sound that starts cannot wait, and borrows work from the quanta to come. It gets fewer rays as the debt grows. */
 const FIRST_RAYS = 160;
 export const MOST_DEBT = 36_000;
-/** The rays with which a first turn starts, where none has been traced yet, and the most work for those. */
-const FIRST_PATH_RAYS = 640;
-const FEWEST_VERTICES = 256;
+/** Where fewer vertices have been traced, a first turn starts with so many scouts, and so much work for paths. */
+const FEWEST_VERTICES = RECENT / 2;
 const FIRST_SCOUT_RAYS = 96;
 const FIRST_WORK = 30_000;
 
@@ -48,7 +49,7 @@ const FIRST_WORK = 30_000;
 class TracingState {
   listener: v128;
   steppedAt: f64;
-  /** The work that turns have lately left over in a quantum. It goes to paths if those are scant. */
+  /** The work that turns have lately left over in a quantum. It goes to paths, so more sources do not make more work. */
   spare: f32;
 }
 
@@ -87,7 +88,7 @@ export function takeFirstTurn(source: ReflectedSource, emitter: Emitter): void {
   followWorld();
   if (paths.valid < FEWEST_VERTICES && reflections.debt < MOST_DEBT) {
     scout(FIRST_SCOUT_RAYS);
-    tracePaths(FIRST_PATH_RAYS, FIRST_WORK);
+    tracePaths(RECENT - paths.valid, FIRST_WORK);
   }
   takeTurn(source, emitter, FIRST_RAYS >> min(4, (reflections.debt * 4) / MOST_DEBT));
   reflections.debt += charge(mark);
@@ -95,7 +96,8 @@ export function takeFirstTurn(source: ReflectedSource, emitter: Emitter): void {
 
 /** Turns are spread evenly over the quanta, and come later if there are more than fit in the budget. */
 function takeTurns(list: List, interval: f32, seconds: f32, deadline: i32): void {
-  const rate = min(max(SHARED_RAYS / f32(sources.count), FEWEST_RAYS), MOST_RAYS);
+  const shared = list === sources.faint ? f32(0) : SHARED_RAYS / f32(sources.count - sources.faint.size);
+  const rate = min(max(shared, FEWEST_RAYS), MOST_RAYS);
   for (let left = i32(ceil((f32(list.size) * seconds) / interval)) + 1; left > 0 && list.size > 0; left--) {
     const source = list.head<ReflectedSource>();
     const isDue = source.turns === 0 || source.jumps !== reflections.jumps;
@@ -111,20 +113,21 @@ function trace(seconds: f32): void {
   const mark = world.work;
   followWorld();
   const haste: f32 = paths.valid < RECENT ? HASTE : 1;
-  const isScant = world.now - reflections.scantAt < 2 * BETWEEN_TURNS && haste === 1;
+  const isScant = world.now - reflections.scantAt < 2 * BETWEEN_TURNS;
   const isFresh = paths.current === VERTICES;
   if (sources.count > 0 || !isFresh) {
     fadePlanes(f32(1) - min<f32>(1, seconds / PLANE_MEMORY));
     scout(i32(ceil(SCOUT_RAYS * seconds * haste)));
-    const rays = PATH_RAYS * seconds * (isScant ? HASTE : haste);
-    tracePaths(i32(ceil(rays)), i32(PATH_WORK * seconds * haste) + (isScant ? i32(tracing.spare) : 0));
+    const work = PATH_WORK * seconds * (haste > 1 ? SCANT_HASTE : 1) + tracing.spare * (isScant ? HASTE : 1);
+    tracePaths(i32(ceil(PATH_RAYS * seconds * (isScant || haste > 1 ? SCANT_HASTE : 1))), i32(work));
   }
   charge(mark);
   // Half of the budget pays debts, so that the sources that have settled keep their turns however many start.
   const budget = i32(TURN_WORK * seconds * haste);
   const paid = min(reflections.debt, budget / 2);
   takeTurns(sources.young, SOON, seconds, mark + (budget - paid) / 2);
-  takeTurns(sources.settled, BETWEEN_TURNS, seconds, max(world.work - mark + 1, budget - paid) + mark);
+  takeTurns(sources.settled, BETWEEN_TURNS, seconds, max(world.work - mark + 1, ((budget - paid) * 3) / 4) + mark);
+  takeTurns(sources.faint, SELDOM, seconds, mark + budget - paid);
   const owed = reflections.debt + charge(mark) - budget;
   reflections.debt = min(MOST_DEBT * 3, max(0, owed));
   tracing.spare += (min(f32(-owed), TURN_WORK * seconds) - tracing.spare) * 0.05;
@@ -161,8 +164,10 @@ export function controlReflections(quantumStarts: bool): void {
   const closed = takeClosed();
   dropGainsInto(closed, sources.young);
   dropGainsInto(closed, sources.settled);
+  dropGainsInto(closed, sources.faint);
   if (isWanted()) return;
   closeSources(sources.young);
   closeSources(sources.settled);
+  closeSources(sources.faint);
   reflections.inUse = used > 0;
 }

@@ -1,12 +1,10 @@
 // The energy that reaches the listener from one source, by its time after the direct sound, as the listener's paths tell it.
 
-import { logarithm } from '../../../common/simd/functions';
 import {
   add,
   all,
   div,
   dot,
-  first,
   lengthSquared,
   most,
   mul,
@@ -17,20 +15,14 @@ import {
   total,
 } from '../../../common/simd/lanes';
 import { addressOf } from '../../../common/simd/record';
-import { SPEED_OF_SOUND } from '../../../protocol/constants';
 import { isBlocked } from '../obstacles/rays';
 import { world } from '../obstacles/records';
 import { allX, allY, allZ, along, between, times } from '../obstacles/vectors';
+import { BINS, binOf, EARLY_BINS, hitsOf } from './bins';
 import type { MirrorImages } from './images';
 import { type FourVertices, paths, VERTICES } from './paths';
 import { leftByAir, midOf } from './state';
 
-export const BINS = 16;
-/** Seconds at which the first bin ends, and the octaves by which each later one ends later. The last ends at 11.5 s. */
-export const FIRST_BIN: f32 = 0.016;
-export const BIN_OCTAVES: f32 = 0.632;
-/** The bins that count as early, for directions: up to 60 ms. */
-export const EARLY_BINS = 4;
 /** Square metres. A nearer vertex counts as this near, or one might outweigh all others. */
 const NEAREST: f32 = 0.25;
 /** What weighing a vertex, and tallying one, take in the units of `world.work`. */
@@ -60,7 +52,8 @@ function reflected(four: FourVertices, source: v128, mirrors: v128): v128 {
 
 @unmanaged
 export class Echogram {
-  /** Sums over paths. The fourth lane of a bin counts its hits. */
+  /** Sums over paths, whose fourth lanes count hits. The later bins are softened, and tell only how `sum` is spread. */
+  sum: v128;
   bins: InlineArray<v128, typeof BINS>;
   /** The directions from which the early and the later bins come, each times its energy at 1 kHz. */
   early: v128;
@@ -68,42 +61,39 @@ export class Echogram {
   paths: f32;
   /** The sum of the squares of what each path has brought at 1 kHz. */
   squares: f32;
+  /** The same, but fading as `paths` does and not as its square. Over `paths`, it is the variance of one path. */
+  scatter: f32;
   /** While gathering: the path at hand, and what it has brought so far. */
   path: u32;
   brought: f32;
 
-  /** The bins from one on, summed. */
-  sumFrom(bin: i32): v128 {
-    let sum = all(0);
-    for (; bin < BINS; bin++) sum = add(sum, this.bins[bin]);
-    return sum;
-  }
-
   /** At 1 kHz. */
   get energy(): f32 {
-    return this.paths > 0 ? midOf(this.sumFrom(0)) / this.paths : 0;
+    return this.paths > 0 ? midOf(this.sum) / this.paths : 0;
   }
 
   get hits(): f32 {
-    return f32x4.extract_lane(this.sumFrom(0), 3);
+    return hitsOf(this.sum);
   }
 
   /** How many paths of equal weight would tell as much. Its relative error is one over the root of that. */
   get evidence(): f32 {
-    const sum = midOf(this.sumFrom(0));
+    const sum = midOf(this.sum);
     return this.squares > 1e-30 ? (sum * sum) / this.squares : 0;
   }
 
   /** Keeps a share of itself, and adds another. */
   absorb(kept: f32, other: Echogram): void {
     for (let bin = 0; bin < BINS; bin++) {
-      const old = f32x4.extract_lane(this.bins[bin], 3) < 1e-3 ? all(0) : this.bins[bin];
+      const old = hitsOf(this.bins[bin]) < 1e-3 ? all(0) : this.bins[bin];
       this.bins[bin] = along(other.bins[bin], old, kept);
     }
+    this.sum = along(other.sum, this.hits < 1e-3 ? all(0) : this.sum, kept);
     const isEmpty = this.hits === 0;
     this.early = isEmpty ? all(0) : along(other.early, this.early, kept);
     this.late = isEmpty ? all(0) : along(other.late, this.late, kept);
     this.squares = isEmpty ? 0 : other.squares + this.squares * kept * kept;
+    this.scatter = isEmpty ? 0 : other.squares + this.scatter * kept;
     this.paths = other.paths + this.paths * kept;
   }
 
@@ -153,10 +143,11 @@ export class Echogram {
     const distance = between(vertex.point, source);
     const share = load<f32>(lanes + 4 * (index & 3)) * weight * 4 * Mathf.PI;
     const energy = times(mul(vertex.weight, leftByAir(distance)), share);
-    const seconds = (vertex.length + distance - between(source, world.listener)) / f32(SPEED_OF_SOUND);
-    const octaves = first(logarithm(all(max<f32>(seconds, 1e-3) / FIRST_BIN)));
-    const bin = min(BINS - 1, max(0, i32(ceil(octaves / BIN_OCTAVES))));
-    this.bins[bin] = add(this.bins[bin], f32x4.replace_lane(energy, 3, 1));
+    const bin = binOf(vertex.length + distance - between(source, world.listener));
+    const squared = max(distance * distance, NEAREST);
+    const softened = times(energy, bin < EARLY_BINS ? 1 : squared / (squared + paths.softening));
+    this.sum = add(this.sum, f32x4.replace_lane(energy, 3, 1));
+    this.bins[bin] = add(this.bins[bin], f32x4.replace_lane(softened, 3, 1));
     // The first vertex of a path was cast before that was counted.
     const path = vertex.pathsBefore + u32(vertex.bounces === 1);
     if (path !== this.path) this.brought = 0;

@@ -21,8 +21,10 @@ import { LONGEST_DECAY, LONGEST_ONSET, SHORTEST_DECAY, SPEED_OF_SOUND } from '..
 import { config } from '../../core/state';
 import { lengthFor } from '../../dsp/reverberator/network';
 import { along, times } from '../obstacles/vectors';
-import { BIN_OCTAVES, BINS, EARLY_BINS, type Echogram, FIRST_BIN } from './echogram';
+import { BINS, EARLY_BINS, hitsOf, startOf } from './bins';
+import type { Echogram } from './echogram';
 import { paths } from './paths';
+import { estimateSpread, spreadAt } from './spread';
 import { midOf } from './state';
 
 /** Decibels: the stretch of Schroeder's curve that T30 is fitted to, and the least of it that will do. */
@@ -63,19 +65,6 @@ export class Decay {
 /** Schroeder's curve in decibels, at the start of each bin and at the end of the last. */
 const curve: usize = memory.data(16 * (BINS + 1), 16);
 
-/** Seconds at which each bin starts, and the last ends. */
-const starts: usize = memory.data(4 * (BINS + 1), 16);
-
-export function tuneBins(): void {
-  for (let bin = 1; bin <= BINS; bin++)
-    store<f32>(starts + 4 * bin, FIRST_BIN * first(exponential(all(BIN_OCTAVES * f32(bin - 1)))));
-}
-
-/** @inline */
-function startOf(bin: i32): f32 {
-  return load<f32>(starts + 4 * bin);
-}
-
 /** @inline */
 function levelAt(bin: i32, band: i32): f32 {
   return load<f32>(curve + 16 * bin + 4 * band);
@@ -87,13 +76,13 @@ function setLevels(bin: i32, shares: v128): void {
 }
 
 /** Fills `curve`, as shares of `sum`, and returns its last point. What the bins lack of that comes at the very start. */
-function integrate(echogram: Echogram, sum: v128): i32 {
+function integrate(sum: v128): i32 {
   let later = all(0);
   let last = 0;
   for (let bin = BINS - 1; bin >= 0; bin--) {
-    later = add(later, echogram.bins[bin]);
+    later = add(later, spreadAt(bin));
     setLevels(bin, bin === 0 ? all(1) : div(later, sum));
-    if (last === 0 && f32x4.extract_lane(later, 3) >= FEWEST_HITS) last = bin;
+    if (last === 0 && hitsOf(later) >= FEWEST_HITS) last = bin;
   }
   // Where the hits run out early, so does the sound.
   if (levelAt(last, 1) <= LEAST_BOTTOM) return last;
@@ -170,11 +159,12 @@ function slopeOfBoth(decays: v128, onsets: v128, shares: v128): f32 {
 
 /** Sets both decays. If nothing arrives, only their energies change. The source's images bring `imageEnergy` beside them. */
 export function fitDecays(echogram: Echogram, imageEnergy: f32, long: Decay, brief: Decay): void {
-  const sum = most(all(1e-30), echogram.sumFrom(0));
+  const sum = most(all(1e-30), echogram.sum);
   long.energy = 0;
   brief.energy = 0;
   if (!(echogram.energy > 1e-12)) return;
-  const last = integrate(echogram, sum);
+  const spreadSum = estimateSpread(echogram);
+  const last = integrate(spreadSum);
   let slopes = all(-60);
   let levels = all(0);
   for (let band = 0; band < 3; band++) {
@@ -188,14 +178,15 @@ export function fitDecays(echogram: Echogram, imageEnergy: f32, long: Decay, bri
 
   // A part that has next to nothing takes the direction of the whole.
   const whole = times(add(echogram.early, echogram.late), 0.05);
-  const late = midOf(echogram.sumFrom(EARLY_BINS));
+  let late = midOf(sum);
+  for (let bin = 0; bin < EARLY_BINS; bin++) late -= midOf(echogram.bins[bin]);
   const fromLate = times(add(echogram.late, whole), f32(1) / (late + midOf(sum) * 0.05));
   const fromEarly = times(add(echogram.early, whole), f32(1) / (midOf(sum) * 1.05 - late));
   const briefly = all(min(max(midOf(decays) * BRIEF_SHARE, BRIEFEST), LEAST_BRIEF));
 
   // What comes before the long decay makes the whole steeper than its line, and this makes up for that.
   const tail = echogram.energy / (echogram.energy + imageEnergy);
-  const wanted = first(lineThrough(1, integrate(echogram, times(sum, f32(1) / tail))));
+  const wanted = first(lineThrough(1, integrate(times(spreadSum, f32(1) / tail))));
   const both = f32x4(midOf(decays), first(briefly), 1, 1);
   const onsets = f32x4(onsetOf(decays), onsetOf(briefly), 0, 0);
   const slope = slopeOfBoth(both, onsets, times(f32x4(midOf(share), f32(1) - midOf(share), 0, 0), tail));

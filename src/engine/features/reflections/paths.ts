@@ -1,12 +1,13 @@
 // Paths are traced from the listener, one after another, and the latest vertices are kept. Every source shares them.
 
 import { sine } from '../../../common/simd/functions';
-import { all, first, mul, sub } from '../../../common/simd/lanes';
+import { add, all, first, mul, sub } from '../../../common/simd/lanes';
 import type { Random } from '../../../common/simd/random';
 import { addressOf, fixed } from '../../../common/simd/record';
 import { findNearestHit, type Hit } from '../obstacles/rays';
 import { ALL, world } from '../obstacles/records';
-import { along, inner, times, unit, vector } from '../obstacles/vectors';
+import { along, inner, lengthOf, times, unit, vector } from '../obstacles/vectors';
+import { BINS, binOf } from './bins';
 import { countScout, notePlane } from './planes';
 import { leftByAir, midOf } from './state';
 
@@ -83,6 +84,16 @@ class ListenerPaths {
   ring: PathRing;
   /** The rays since the listener or an obstacle last moved, up to `VERTICES`. */
   atRest: i32;
+  /**
+   * How the listener's place rings: the recent vertices' shares of a sound at the listener, by bins, as if nothing were
+   * between. The fourth lane counts them. It takes no rays, so it is known far better than any source's echogram.
+   */
+  ringing: InlineArray<v128, typeof BINS>;
+
+  /** Square metres that are added to a late vertex's squared distance, or the few near a source would decide its decay. */
+  get softening(): f32 {
+    return this.freePath * this.freePath;
+  }
 
   /** How many of the last vertices tell how things are now. */
   get current(): i32 {
@@ -96,6 +107,14 @@ const hit: Hit = fixed<Hit>();
 export function forgetPaths(): void {
   paths.valid = 0;
   paths.bounces = 0;
+  fadeRinging(0);
+}
+
+function fadeRinging(kept: f32): void {
+  for (let bin = 0; bin < BINS; bin++) {
+    const sum = paths.ringing[bin];
+    paths.ringing[bin] = v128.and(times(sum, kept), f32x4.gt(sum, all(1e-20)));
+  }
 }
 
 /** From 0 to 1: a sequence that fills the range evenly, by a `step` of 32 bits. @inline */
@@ -161,6 +180,15 @@ function areaOfLobe(cos: f32): f32 {
   return cos * 1.047 + rest * rest * rest * 0.196;
 }
 
+function noteRinging(vertex: PathVertex): void {
+  const back = sub(world.listener, vertex.point);
+  const distance = lengthOf(back);
+  const share = inner(back, vertex.normal) / (distance * (distance * distance + paths.softening) + 1e-9);
+  if (!(share > 0)) return;
+  const bin = binOf(vertex.length + distance);
+  paths.ringing[bin] = add(paths.ringing[bin], f32x4.replace_lane(times(vertex.weight, share), 3, 1));
+}
+
 function extend(): void {
   const index = i32(paths.head++ & (VERTICES - 1));
   const vertex = paths.ring.vertices[index];
@@ -193,6 +221,7 @@ function extend(): void {
   vertex.normal = normal;
   vertex.length = paths.length;
   vertex.bounces = ++paths.bounces;
+  noteRinging(vertex);
   const reflects: f32 = chanceOf(paths.energy) > 0 ? 1 : 0;
   scatterLanes(lane + offsetof<FourVertices>('x'), paths.point);
   scatterLanes(lane + offsetof<FourVertices>('normalX'), normal);
@@ -215,9 +244,11 @@ function chanceOf(energy: v128): f32 {
 /** Casts so many rays, or as many as fit in `work`. */
 export function tracePaths(rays: i32, work: i32): void {
   const deadline = world.work + work;
-  for (let cast = 0; cast < rays && !world.hasSpent(deadline); cast += 4) {
+  let cast = 0;
+  for (; cast < rays && !world.hasSpent(deadline); cast += 4) {
     for (let lane = 0; lane < 4; lane++) extend();
     paths.valid = min(paths.valid + 4, VERTICES);
     paths.atRest = min(paths.atRest + 4, VERTICES);
   }
+  fadeRinging(f32(1) - f32(cast) / f32(max(paths.atRest, RECENT)));
 }

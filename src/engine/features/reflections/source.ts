@@ -13,6 +13,7 @@ import { radiatedBy } from '../reverberation/signal';
 import { rooms, sharesOf } from '../rooms/records';
 import type { Echogram } from './echogram';
 import type { MirrorImages } from './images';
+import type { Drift } from './memory';
 import type { TailFeed } from './tail';
 import { leaveTail } from './tails';
 
@@ -56,6 +57,7 @@ export class ReflectedSource {
   /** Its gain into each tail, and the engine's frame that these have been followed to. */
   followedTo: f64;
   gains: InlineArray<f32, typeof REVERBERATORS>;
+  drift: Inline<Drift>;
   long: Inline<TailFeed>;
   brief: Inline<TailFeed>;
   echogram: Inline<Echogram>;
@@ -128,16 +130,17 @@ export function outsideRooms(emitter: Emitter): f32 {
 
 @unmanaged
 class ReflectedSources {
-  /** The next to have its turn comes first. Those that have only just begun have theirs sooner. */
+  /** The next to have its turn comes first. Those that have only just begun have theirs sooner, and the faint later. */
   young: Inline<List>;
   settled: Inline<List>;
+  faint: Inline<List>;
   free: Inline<List>;
   /** Where the records lie, and how many have ever been used. */
   records: usize;
   used: i32;
 
   get count(): i32 {
-    return this.young.size + this.settled.size;
+    return this.young.size + this.settled.size + this.faint.size;
   }
 }
 

@@ -9,33 +9,27 @@ import { LEVEL_WINDOW, levelAhead } from '../reverberation/signal';
 import { claimEchoes } from './echoes';
 import type { Echogram } from './echogram';
 import { type Decay, fitDecays } from './fit';
+import { DISTURBED_SECONDS, isSurprised, keptOf } from './memory';
 import { locate, pointOfTurn } from './origin';
-import { paths } from './paths';
+import { paths, RECENT, VERTICES } from './paths';
 import { closeSource, outsideRooms, type ReflectedSource, sources, tieOf } from './source';
 import { reflections } from './state';
 import type { TailFeed } from './tail';
 import { levelOfTails, placeFeed, tailAt } from './tails';
 
-/** Seconds between the turns of a source that is young, and of one that has settled. */
+/** Seconds between the turns of a source that is young, of one that has settled, and of one that is faint. */
 export const SOON: f32 = 0.016;
 export const BETWEEN_TURNS: f32 = 0.05;
+export const SELDOM: f32 = 0.15;
+/** Among more sources than these, one that has less than this share of the tails' sound is faint. */
+const FEW_SOURCES = 8;
+const FAINT: f32 = 0.04;
 /** Seconds for which a source has its turns sooner, after its echogram was begun. */
 const YOUTH = 0.12;
-/** An echogram forgets over so many metres of motion, and over so many seconds: at rest, and while obstacles change. */
-const MEMORY_METRES: f32 = 0.3;
-const MEMORY_SECONDS: f32 = 4;
-const STIRRED_SECONDS: f32 = 0.15;
 /** Seconds for which a change of the obstacles counts. */
 const STIRRING = 0.5;
-/** One with less evidence than this remembers so many times longer, since its errors would be worse than its lag. */
-const ENOUGH_EVIDENCE: f32 = 40;
-const PATIENCE: f32 = 5;
 /** A source that is heard, and gains less evidence than this in a turn, has more rays cast for it if there is time. */
 const SCANT_EVIDENCE: f32 = 12;
-/** So much evidence, or the absence of so many hits, shows that a door has changed the energy by more than this ratio. */
-const TELLING_EVIDENCE: f32 = 5;
-const TELLING_HITS: f32 = 10;
-const SURPRISE: f32 = 5;
 /** Metres that a source moves between turns, beyond which its echogram is of no use. */
 const LEAP: f32 = 4;
 /** Nepers a second: the most that a walker's energy changes, which is 15 dB. It rises at least as it would from `LEAST_RISE`. */
@@ -55,21 +49,6 @@ const FITTING = 150;
 const long: Decay = fixed<Decay>();
 const brief: Decay = fixed<Decay>();
 const fresh: Echogram = fixed<Echogram>();
-
-/** Whether `fresh` differs from an echogram by more than chance can explain. */
-function isSurprised(old: Echogram): bool {
-  const share = fresh.paths / max<f32>(old.paths, 1);
-  if (fresh.hits === 0) return old.hits * share >= TELLING_HITS;
-  if (fresh.energy > old.energy) return fresh.evidence >= TELLING_EVIDENCE && fresh.energy > SURPRISE * old.energy;
-  return old.evidence * share >= 2 * TELLING_EVIDENCE && fresh.energy * SURPRISE < old.energy;
-}
-
-/** The share of an echogram that is kept, after so much motion and time. */
-function keptOf(old: Echogram, metres: f32, seconds: f32, stirred: bool): f32 {
-  const loss = metres / MEMORY_METRES + seconds / (stirred ? STIRRED_SECONDS : MEMORY_SECONDS);
-  const needed = (ENOUGH_EVIDENCE - fresh.evidence) / max<f32>(old.evidence, 1e-3);
-  return max(f32(1) / (loss + 1), min(needed, f32(1) / (loss / (stirred ? 1.5 : PATIENCE) + 1)));
-}
 
 /** Over about the `seconds` to its next turn. */
 function measurePower(source: ReflectedSource, emitter: Emitter, seconds: f32): void {
@@ -116,37 +95,50 @@ function isHeard(source: ReflectedSource): bool {
   return source.echoes !== 0 || held > max<f32>(1e-12, NEGLIGIBLE * levelOfTails());
 }
 
+function isFaint(source: ReflectedSource): bool {
+  const power = max(source.long.power, max(source.long.held, source.brief.held));
+  return sources.count > FEW_SOURCES && power * (source.echogram.energy + source.imageEnergy) < FAINT * levelOfTails();
+}
+
 /** Casts about `rays` at the vertices. `emitter` is the source's, if that is sounding or about to. */
 export function takeTurn(source: ReflectedSource, emitter: Emitter | null, rays: i32): void {
   const seconds = f32(world.now - source.turnAt);
   const leap = emitter ? locate(source, emitter) : f32(0);
   const metres = leap + between(source.listener, world.listener);
   const jumped = source.turns > 0 && source.jumps !== reflections.jumps;
-  const stirred = world.now - reflections.changedAt < STIRRING;
+  const stirred = source.turnAt - reflections.changedAt < STIRRING;
   let isNew = source.turns === 0 || jumped || leap > LEAP;
   const point = emitter ? pointOfTurn(source, emitter) : add(source.point, source.toClear);
   if (metres > 0 || source.changes !== world.changes) source.imagesStale = true;
   reviewImages(source, isNew, rays / 4);
 
-  const count = isNew ? paths.current : i32(min<u32>(paths.head - source.head, paths.current));
+  const wasFaint = source.listed.list === sources.faint;
+  const usable = min(paths.current, wasFaint ? RECENT / 4 : VERTICES);
+  const count = isNew ? usable : i32(min<u32>(paths.head - source.head, usable));
   fresh.gather(point, source.images, count, rays, f32(paths.random.next()));
   source.isScant = fresh.evidence < SCANT_EVIDENCE && source.echogram.energy + fresh.energy > LEAST_RISE;
-  if (source.isScant) reflections.scantAt = world.now;
-  if (stirred && isSurprised(source.echogram)) isNew = true;
-  source.echogram.absorb(isNew ? 0 : keptOf(source.echogram, metres, seconds, stirred), fresh);
+  if (source.isScant && !wasFaint) reflections.scantAt = world.now;
+  if (stirred && !isNew) {
+    source.drift.note(source.echogram, fresh, seconds);
+    isNew = isSurprised(source.echogram, fresh);
+    if (isNew) source.drift.disturb();
+  }
+  const isDisturbed = stirred && source.drift.isDisturbed;
+  source.echogram.absorb(isNew ? 0 : keptOf(source.echogram, fresh, metres, seconds, isDisturbed), fresh);
   if (isNew) source.begunAt = world.now;
   fitDecays(source.echogram, source.imageEnergy, long, brief);
   world.work += FITTING;
 
   const isYoung = world.now - source.begunAt < YOUTH;
-  if (emitter) measurePower(source, emitter, isYoung ? SOON * 1.25 : max(seconds, BETWEEN_TURNS));
+  const interval = sources.count > FEW_SOURCES ? SELDOM : BETWEEN_TURNS;
+  if (emitter) measurePower(source, emitter, isYoung ? SOON * 1.25 : max(seconds, interval));
   if (emitter && source.images.live && source.focus > 0 && !source.echoes) claimEchoes(source, emitter);
   // Images that no tap plays join the brief decay, but not where little else is reflected, as on open ground.
   const unplayed = source.imageEnergy * (source.echoes ? f32(1) - source.focus * source.focus : 1);
   brief.energy += min(unplayed, source.echogram.energy * 2);
 
-  const most: f32 = isYoung || stirred ? 1e12 : WALKING_RATE * max(seconds, metres / WALKING_SPEED) + 1;
-  follow(source, isYoung ? 1 : min<f32>(1, seconds / (stirred ? STIRRED_SECONDS : FOLLOWING)), most);
+  const most: f32 = isYoung || isDisturbed ? 1e12 : WALKING_RATE * max(seconds, metres / WALKING_SPEED) + 1;
+  follow(source, isYoung ? 1 : min<f32>(1, seconds / (isDisturbed ? DISTURBED_SECONDS : FOLLOWING)), most);
   const power = emitter ? source.power * outsideRooms(emitter) : f32(0);
   feed(source.long, power, jumped);
   feed(source.brief, power, jumped);
@@ -159,6 +151,6 @@ export function takeTurn(source: ReflectedSource, emitter: Emitter | null, rays:
   source.changes = world.changes;
   source.turns = max<u32>(1, source.turns + 1);
   source.listed.leave();
-  (isYoung ? sources.young : sources.settled).add(source.listed, addressOf(source));
+  (isYoung ? sources.young : isFaint(source) ? sources.faint : sources.settled).add(source.listed, addressOf(source));
   if (!emitter && !isHeard(source)) closeSource(source);
 }
