@@ -12,12 +12,15 @@ export class Highpass {
     const damping = Mathf.SQRT2 + tuning;
     const scale = f32(1) / (1 + tuning * damping);
     const step = tuning + tuning;
+    const bandScale = damping * scale;
+    const highStep = step * tuning;
     let band = this.band;
     let low = this.low;
     for (let at = signal; at < signal + 4 * frames; at += 4) {
-      const high = (load<f32>(at) - low - damping * band) * scale;
+      // Grouped so that each frame waits for as few operations of the last as it can.
+      const high = load<f32>(at) * scale - (scale * low + bandScale * band);
       // The offset keeps the band state, which decays to nothing on a steady input, out of the denormals.
-      low += step * (band + tuning * high) + ANTI_DENORMAL;
+      low = low + (step * band + ANTI_DENORMAL) + highStep * high;
       band += step * high;
       store<f32>(at, high);
     }
