@@ -107,7 +107,7 @@ export function takeTurn(source: ReflectedSource, emitter: Emitter | null, rays:
   const metres = leap + between(source.listener, world.listener);
   const jumped = source.turns > 0 && source.jumps !== reflections.jumps;
   const stirred = source.turnAt - reflections.changedAt < STIRRING;
-  let isNew = source.turns === 0 || jumped || leap > LEAP;
+  let isNew: bool = source.turns === 0 || jumped || leap > LEAP;
   const point = emitter ? pointOfTurn(source, emitter) : add(source.point, source.toClear);
   if (metres > 0 || source.changes !== world.changes) source.imagesStale = true;
   reviewImages(source, isNew, rays / 4);
