@@ -26,7 +26,7 @@ export const PATH_POINTS = 24;
 /** The most delayed taps of one line, and so the most early reflections of one emitter. */
 export const TAPS = 8;
 /** Doubles in which an inspection lists those: the point of each, and its gain. */
-export const REFLECTION_NUMBERS = 32;
+export const REFLECTION_NUMBERS = 4 * TAPS;
 
 /** Keeps a tally a small integer in every engine, and so free of allocation. */
 export const TALLY_MASK = 0x3fffffff;

@@ -1,12 +1,19 @@
 // Only a few readings are taken at a time, so their readables take turns. Those that are being used get more.
 
+import { fixed } from '../../common/simd/record';
 import { READING_LISTS, type Readable, readables } from '../core/readable';
 import { read } from './readings';
 
 /** For each list of `readables`, how many times the effort it gets. */
 const SHARES: usize = memory.data<i32>([1, 6, 2, 12]);
-/** And the effort that is yet to be spent on it, which is below zero after a costly shape. */
-const credits: usize = memory.data(4 * READING_LISTS, 16);
+
+/** The effort that is yet to be spent on each list, which is below zero after a costly shape. */
+@unmanaged
+class ReadingCredits {
+  left: InlineArray<i32, typeof READING_LISTS>;
+}
+
+const credits: ReadingCredits = fixed<ReadingCredits>();
 
 let current = READING_LISTS;
 let turnsLeft = 0;
@@ -21,15 +28,14 @@ export function beginReadings(simpleShapes: i32): void {
 /** Takes the next reading, and returns its place; or −1 once the effort is spent. */
 export function nextReading(): i32 {
   while (current < READING_LISTS) {
-    const credit = credits + 4 * current;
-    if (turnsLeft-- > 0 && load<i32>(credit) > 0) {
+    if (turnsLeft-- > 0 && credits.left[current] > 0) {
       const readable = readables.lists[current].rotate<Readable>();
       const spent = read(readable, true);
-      store<i32>(credit, load<i32>(credit) - max(1, spent));
+      credits.left[current] -= max(1, spent);
       if (spent > 0) return readable.place;
     } else if (++current < READING_LISTS) {
       turnsLeft = readables.lists[current].size;
-      store<i32>(credit + 4, min(0, load<i32>(credit + 4)) + effort * load<i32>(SHARES + 4 * current));
+      credits.left[current] = min(0, credits.left[current]) + effort * load<i32>(SHARES + 4 * current);
     }
   }
   return -1;

@@ -12,7 +12,7 @@ export const TO_READ = 2;
 
 /** Enough that the stages of different packets overlap in the processor, and few enough to stay in its nearest cache. */
 const PACKETS = 8;
-const MEMBERS = 4 * PACKETS;
+export const MEMBERS = 4 * PACKETS;
 
 /** The emitters that are going through the stages together, as they are on one frame of the engine. */
 @unmanaged

@@ -2,11 +2,11 @@
 
 import { first, laneOf } from '../../../common/simd/lanes';
 import { addressOf, within } from '../../../common/simd/record';
-import { PATH_POINTS, REFLECTION_NUMBERS } from '../../../protocol/constants';
+import { PATH_POINTS, TAPS } from '../../../protocol/constants';
 import type { BodyReading, PathRow } from '../../../protocol/kernel.generated';
 import { time } from '../../core/state';
 import { listeners } from '../../motion/body';
-import type { Vector } from '../../motion/pose';
+import { Vector } from '../../motion/pose';
 import type { Emitter } from '../../spatial/emitter';
 import { readShadow } from '../obstacles/reading';
 import { world } from '../obstacles/records';
@@ -15,8 +15,13 @@ import { heardSourceOf } from '../reflections/reading';
 import { midOf, reflections } from '../reflections/state';
 import { findVoice, isCurrent } from './find';
 
+@unmanaged
+class ReflectionRow extends Vector {
+  gain: f64;
+}
+
 const REFLECTIONS_AT: usize = offsetof<PathRow>() + offsetof<BodyReading>() + 3 * sizeof<f32>() * PATH_POINTS;
-export const PATH_ROW_BYTES: usize = REFLECTIONS_AT + sizeof<f64>() * REFLECTION_NUMBERS;
+export const PATH_ROW_BYTES: usize = REFLECTIONS_AT + offsetof<ReflectionRow>() * TAPS;
 
 function listReflections(row: PathRow, emitter: Emitter): void {
   const source = heardSourceOf(emitter);
@@ -25,14 +30,14 @@ function listReflections(row: PathRow, emitter: Emitter): void {
   const straight = between(source.point, world.listener);
   for (let bits = source.images.live; bits !== 0; bits &= bits - 1) {
     const image = source.images.items[ctz(bits)];
-    const at = addressOf(row) + REFLECTIONS_AT + 32 * usize(row.reflections++);
-    const point = within<Vector>(at, 0);
-    point.set(
+    const at = REFLECTIONS_AT + offsetof<ReflectionRow>() * usize(row.reflections++);
+    const reflection = within<ReflectionRow>(addressOf(row), at);
+    reflection.set(
       world.originX + first(image.point),
       world.originY + laneOf(image.point, 1),
       world.originZ + laneOf(image.point, 2),
     );
-    store<f64>(at, reflections.gain.at(time.now) * source.factor * midOf(image.gains(world.listener, straight)), 24);
+    reflection.gain = reflections.gain.at(time.now) * source.factor * midOf(image.gains(world.listener, straight));
   }
 }
 

@@ -15,7 +15,7 @@ import { GAIN, HIGHPASS, LOWPASS, OCCLUSION, type VoiceRow } from '../../../prot
 import { time } from '../../core/state';
 import { stateOf } from '../../feedback/readings';
 import { listeners } from '../../motion/body';
-import { type Batch, TO_READ } from '../../spatial/batch';
+import { type Batch, MEMBERS, TO_READ } from '../../spatial/batch';
 import { type Emitter, IS_COMPILED, IS_DIRECT, NEEDS_CONE, SETTING_VECTORS } from '../../spatial/emitter';
 import { coneGain, muffle, OCCLUSION_LOSS } from '../../spatial/level';
 import type { Packet } from '../../spatial/packet';
@@ -37,7 +37,7 @@ const LONE_EFFORT = 30;
 
 const batch: Batch = fixed<Batch>();
 /** The row of each of its members. */
-const rows: usize = memory.data(sizeof<usize>() * 32, 16);
+const rows: usize = memory.data(sizeof<usize>() * MEMBERS, 16);
 const keptSettings: usize = memory.data(16 * SETTING_VECTORS, 16);
 const offsets: usize = addressOf(fixed<FourVectors>());
 

@@ -82,7 +82,8 @@ export function followShadow(shadow: Shadow, seconds: f32): void {
   shadow.gains = free ? next : clamp(next, times(gains, 1 / (1 + most)), highest);
   shadow.bend = approach(shadow.bend, shadow.targetBend, share);
   const rest = addressOf(shadow) + offsetof<Shadow>('straight');
-  v128.store64_lane(rest, approach(v128.load64_zero(rest), v128.load64_zero(rest, 8), share), 0);
+  const restTarget = v128.load64_zero(addressOf(shadow), offsetof<Shadow>('targetStraight'));
+  v128.store64_lane(rest, approach(v128.load64_zero(rest), restTarget, share), 0);
 }
 
 /** It does arrive, so that an emitter in the open sounds exactly as it does with no obstacles. */

@@ -52,14 +52,20 @@ class EarlyEchoes {
   }
 }
 
+/** For each member of the batch: its tap, and that one's delay. */
+@unmanaged
+class PlacedTaps {
+  taps: InlineArray<i32, typeof TAPS>;
+  delays: InlineArray<f32, typeof TAPS>;
+}
+
 let records: usize = 0;
 /** Taps are encoded as emitters are. One with no settings stands in for them. */
 let batch: Batch = changetype<Batch>(0);
 let standIn: Emitter = changetype<Emitter>(0);
 const head: Pose = fixed<Pose>();
 const fit: ShelfFit = fixed<ShelfFit>();
-/** For each member of the batch: its tap, and that one's delay. */
-const placed: usize = memory.data(8 * TAPS, 16);
+const placed: PlacedTaps = fixed<PlacedTaps>();
 
 function lineFrames(): i32 {
   return i32(framesIn(LATEST_ECHO));
@@ -148,8 +154,8 @@ function place(index: i32, delay: f32, gains: v128, direction: v128): void {
   const packet = batch.packets[member >> 2];
   const lane = member & 3;
   batch.add(standIn);
-  store<i32>(placed + 8 * member, index);
-  store<f32>(placed + 8 * member, delay, 4);
+  placed.taps[member] = index;
+  placed.delays[member] = delay;
   const isFlat = largest(magnitude(f32x4.replace_lane(sub(gains, all(midOf(gains))), 3, 0))) <= FLAT * midOf(gains);
   if (!isFlat) fitShelves(gains, config.crossovers, fit);
   packet.tones.cuts[lane] = isFlat ? all(0) : fit.cuts;
@@ -199,8 +205,8 @@ export function retargetEchoes(source: ReflectedSource): void {
 
   const factor = min<f32>(1e9, source.factor * source.focus);
   for (let member = 0; member < batch.size; member++) {
-    const tap = line.taps[load<i32>(placed + 8 * member)];
-    const delay = load<f32>(placed + 8 * member, 4);
+    const tap = line.taps[placed.taps[member]];
+    const delay = placed.delays[member];
     // A tap that the sound has yet to reach needs no fade.
     const from = delay > f32(line.samples.written) ? factor * f32(reflections.gain.at(time.now)) : f32(0);
     if (tap.isSilent) tap.snap(delay, batch.placements[member], from);

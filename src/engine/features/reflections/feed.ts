@@ -1,7 +1,8 @@
 // Where reflections join the stages that every emitter goes through.
 
 import { all, blend, laneOf, most, mul } from '../../../common/simd/lanes';
-import { addressOf } from '../../../common/simd/record';
+import { addressOf, blank, fixed } from '../../../common/simd/record';
+import type { REVERBERATORS } from '../../../protocol/constants';
 import { framesIn } from '../../core/state';
 import { TRACED_REVERBS } from '../../mixer/bus';
 import type { Batch } from '../../spatial/batch';
@@ -19,7 +20,13 @@ import { placeTails } from './tails';
 /** Metres. An emitter that sounds again farther from where it last did leaves its old tail there. */
 const ELSEWHERE = 1;
 
-const targets: usize = memory.data(32, 16);
+/** The energy that goes into each tail. */
+@unmanaged
+class TailTargets {
+  energies: InlineArray<f32, typeof REVERBERATORS>;
+}
+
+const targets: TailTargets = fixed<TailTargets>();
 
 export function noteWidths(batch: Batch): void {
   for (let index = 0; reflections.inUse && index < batch.size; index++) {
@@ -43,12 +50,12 @@ function sourceOf(emitter: Emitter): ReflectedSource | null {
 }
 
 function addTarget(feed: TailFeed, share: f32): void {
-  if (feed.slot >= 0) store<f32>(targets + 4 * feed.slot, load<f32>(targets + 4 * feed.slot) + feed.energy * share);
+  if (feed.slot >= 0) targets.energies[feed.slot] += feed.energy * share;
 }
 
 /** Brings a source's gains to a frame, and makes routes of them. A sound that `starts` has its gains at once. */
 function route(source: ReflectedSource, outside: f32, starts: bool, frame: f64, placement: Placement): void {
-  memory.fill(targets, 0, 32);
+  blank(targets);
   addTarget(source.long, outside);
   addTarget(source.brief, outside);
   // In step with the gains of the tails, which glide in every quantum.
@@ -57,7 +64,7 @@ function route(source: ReflectedSource, outside: f32, starts: bool, frame: f64, 
   source.followedTo = max(frame, source.followedTo);
   for (let section = 0; section < 2; section++) {
     const at = addressOf(source.gains) + 16 * section;
-    const target = f32x4.sqrt(v128.load(targets + 16 * section));
+    const target = f32x4.sqrt(v128.load(addressOf(targets.energies) + 16 * section));
     const gains = blend(v128.load(at), target, all(share));
     // It does arrive, so that a route can end.
     v128.store(at, v128.and(gains, f32x4.gt(most(target, mul(gains, all(1e-3))), all(1e-9))));
