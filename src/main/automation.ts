@@ -1,10 +1,12 @@
 /** A rate as the engine will have it, worked out on this thread from the calls that set it. Times are in frames. */
 
-/** Without a value it holds a fade where that is. */
+/** Without a value it holds the fade of an earlier call where that is. */
 interface Change {
   at: number;
   fade: number;
   to?: number;
+  /** Its place in the order of the calls. */
+  call: number;
 }
 
 /** It lasts until the next one starts. */
@@ -13,15 +15,17 @@ interface Fade {
   to: number;
   start: number;
   end: number;
+  call: number;
 }
 
 function valueAt({ from, to, start, end }: Fade, frame: number): number {
   return frame >= end ? to : from + ((to - from) * Math.max(0, frame - start)) / (end - start);
 }
 
-function follow(last: Fade, { at, fade, to }: Change): Fade {
+function follow(last: Fade, { at, fade, to, call }: Change): Fade {
+  if (to === undefined && last.call > call) return last;
   const from = valueAt(last, at);
-  return { from, to: to ?? from, start: at, end: at + fade };
+  return { from, to: to ?? from, start: at, end: at + fade, call };
 }
 
 /** Puts an item into a list that is in order of time, after those of the same time. */
@@ -34,20 +38,21 @@ export function insertInTime<Item extends { at: number }>(list: Item[], item: It
 export class Automation {
   private settled: Fade;
   private changes: Change[] = [];
+  private calls = 0;
 
   constructor(value: number) {
-    this.settled = { from: value, to: value, start: -Infinity, end: -Infinity };
+    this.settled = { from: value, to: value, start: -Infinity, end: -Infinity, call: 0 };
   }
 
   /** Nothing will be asked of the time before `forgotten`. */
-  set(change: Change, forgotten: number): void {
+  set(change: Omit<Change, 'call'>, forgotten: number): void {
     while (this.changes[0]?.at < forgotten) this.settled = follow(this.settled, this.changes.shift() as Change);
-    insertInTime(this.changes, change);
+    insertInTime(this.changes, { ...change, call: ++this.calls });
   }
 
   cancel(at: number, now: number): void {
     this.changes = this.changes.filter((change) => change.at < at || change.at <= now);
-    insertInTime(this.changes, { at, fade: 0 });
+    this.set({ at, fade: 0 }, -Infinity);
   }
 
   /** With its times earlier by `shift`. */

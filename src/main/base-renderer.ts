@@ -67,7 +67,7 @@ import { checkOutput, checkReflections, SET_FADE, TIMING_KEYS } from './validate
 import { PLAY_KEYS } from './validate/play.js';
 
 const ONE_SHOT_KEYS = [...new Set([...EMITTER_KEYS, ...PLAY_KEYS])];
-const UNPLACED_PLAY_KEYS = [...UNPLACED_KEYS, ...PLAY_KEYS];
+const UNPLACED_PLAY_KEYS = [...new Set([...UNPLACED_KEYS, ...PLAY_KEYS])];
 
 /** All of a renderer that does not depend on where its engine runs. */
 export abstract class RendererBase implements BaseRenderer {

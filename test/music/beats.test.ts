@@ -25,6 +25,16 @@ test.each([
   ['after a seek', ({ music }) => music.seek(2.5), 3.1],
   ['with a seek ahead', ({ music }) => music.seek(1.7, { at: 0.9 }), 2.1],
   ['with a seek called off', ({ music }) => [music.seek(1.7, { at: 0.9 }), music.cancel()], 1.1],
+  [
+    'with fades of rates that were called for after a cancel',
+    ({ group, music }) => {
+      for (const each of [group, music]) {
+        each.cancel({ at: 0.5 });
+        each.set({ rate: 0.7 }, { fade: 0.6 });
+      }
+    },
+    1.1,
+  ],
   ['with a pause ahead', ({ music }) => [music.pause({ at: 0.5 }), music.resume({ at: 0.8 })], 1.1],
   ['after a pause', ({ music, render }) => [music.pause(), render(0.4), music.resume()], 1.1],
   ['round a loop', ({ music, render }) => [music.set({ loopStart: 0.7, loopEnd: 1.9 }), render(1)], 1.1],

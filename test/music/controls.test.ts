@@ -114,6 +114,57 @@ describe('cancel', () => {
     for (const side of [left, right]) expect(deviation(side, through([0.1, 1], [0.2001, 0.74974]))).toBeLessThan(1e-4);
   });
 
+  onBoth("drops and holds a playback's pan", ({ onLeft, render }) => {
+    const playback = onLeft();
+    playback.set({ pan: 1 }, { at: 0.1, fade: 0.4 });
+    playback.set({ pan: 1 }, { at: 0.6 });
+    playback.cancel({ at: 0.3 });
+    const { left, right } = render(0.8);
+    for (const side of [left, right]) expect(deviation(span(side, 0.31), Math.SQRT1_2)).toBeLessThan(1e-4);
+  });
+
+  describe.each([
+    ['at once', {}],
+    ['scheduled', { at: 0.1 }],
+  ])('leaves the fade of a later call, %s, to run through its time', (_, timing) => {
+    test.each(['stop', 'playback', 'emitter', 'group'])('%s', async (kind) => {
+      const { renderer, loop, render } = await desk();
+      const group = renderer.createGroup();
+      const { emitter, playback } = loop({ ...RIGHT, group });
+      const target = { emitter, group }[kind] ?? playback;
+      target.cancel({ at: 0.3 });
+      render(timing.at ? 0 : 0.1);
+      if (kind === 'stop') target.stop({ ...timing, fade: 0.4 });
+      else target.set({ gain: 0 }, { ...timing, fade: 0.4 });
+      const { right } = render(timing.at ? 0.6 : 0.5);
+      expect(deviation(right.subarray(-frameAt(0.5)), through([0, 1], [0.4, 0]))).toBeLessThan(1e-4);
+      expect(playback.read().state).toBe(kind === 'stop' ? 'ended' : 'playing');
+    });
+  });
+
+  onBoth('holds an earlier stop under a later change of gain', ({ onRight, render }) => {
+    const playback = onRight();
+    playback.stop({ fade: 0.4 });
+    playback.cancel({ at: 0.2 });
+    playback.set({ gain: 3 }, { fade: 0.4 });
+    expect(deviation(span(render(0.6).right, 0.2), through([0, 1], [0.2, 3]))).toBeLessThan(1e-4);
+  });
+
+  onBoth('does not keep a playback from a later and slower stop', ({ onRight, render }) => {
+    const playback = onRight();
+    playback.stop({ fade: 0.3 });
+    playback.cancel({ at: 0.2 });
+    playback.stop({ fade: 0.4 });
+    expect(peak(span(render(0.6).right, 0.4))).toBe(0);
+  });
+
+  onBoth('on the frame of a start leaves its fade-in', ({ onLeft, onRight, render }) => {
+    onLeft(undefined, { fade: 0.2 }).cancel();
+    onRight(undefined, { at: 0.1, fade: 0.2 }).cancel({ at: 0.1 });
+    const { left, right } = render(0.4);
+    for (const side of [left, span(right, 0.1)]) expect(deviation(side, through([0, 0], [0.2, 1]))).toBeLessThan(1e-4);
+  });
+
   onBoth('does not keep what a disposal is fading out', ({ loop, render }) => {
     const { emitter, playback } = loop(RIGHT);
     playback.cancel({ at: 0.102 });

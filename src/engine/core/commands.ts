@@ -4,7 +4,17 @@ import { addressOf, fixed, recordAt, within } from '../../common/simd/record';
 import { EVENTS_DONE, LATE_EVENTS } from '../../protocol/constants';
 import { COMMAND_COUNT, type Command } from '../../protocol/kernel.generated';
 import type { Readable } from './readable';
-import { defer, OF_BODY, releaseAssets, retire, review, type ScheduledEvent, type Timeline, takeDue } from './schedule';
+import {
+  defer,
+  nextCall,
+  OF_BODY,
+  releaseAssets,
+  retire,
+  review,
+  type ScheduledEvent,
+  type Timeline,
+  takeDue,
+} from './schedule';
 import { deferInStandstill, isStanding } from './standstill';
 import { count, time } from './state';
 
@@ -76,6 +86,7 @@ export function submit(timeline: Timeline | null, command: Command): void {
       else defer(timeline, command);
       return;
     }
+    time.call = nextCall();
     carryOut(timeline, command);
   }
   releaseAssets(command);
@@ -95,7 +106,7 @@ export function runDue(): void {
     // An alarm goes first: what it ends is over before the frame's commands.
     const event = timeline.alarm > timeline.clock.now || timeline.kind === OF_BODY ? timeline.nextEvent : null;
     const isDue = event !== null && changetype<ScheduledEvent>(event).key <= timeline.clock.now;
-    if (isDue) timeline.agenda.pop<ScheduledEvent>();
+    if (isDue) time.call = timeline.agenda.pop<ScheduledEvent>().tie;
     carryOut(timeline, isDue ? changetype<ScheduledEvent>(event).command : null);
     if (isDue) retire(changetype<ScheduledEvent>(event));
   }

@@ -1,3 +1,5 @@
+import { time as engine } from './state';
+
 /** A number that can be fading in a straight line. Times are on its owner's clock. */
 @unmanaged
 export class Fade {
@@ -5,6 +7,8 @@ export class Fade {
   to: f64;
   start: f64;
   end: f64;
+  /** The place of the command that began it, in the order of the calls. */
+  call: f64;
 
   at(time: f64): f64 {
     if (time >= this.end) return this.to;
@@ -36,15 +40,21 @@ export class Fade {
     this.end = -Infinity;
   }
 
-  /** Stays where it is at `time`. */
+  /** Whether it was called for after the command that is being carried out. @inline */
+  get isLater(): bool {
+    return this.call > engine.call;
+  }
+
+  /** Stays where it is at `time`, unless a later call has begun it. */
   hold(time: f64): void {
-    this.jump(this.at(time));
+    if (!this.isLater) this.jump(this.at(time));
   }
 
   /** Sets out from where it is at `time`. */
   begin(to: f64, time: f64, frames: f64): void {
     const from = this.at(time);
     this.jump(to);
+    this.call = engine.call;
     if (frames === 0 || from === to) return;
     this.from = from;
     this.start = time;

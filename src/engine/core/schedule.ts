@@ -81,6 +81,11 @@ export const spareEvents: Spares = fixed<Spares>();
 export const appointments: Heap = fixed<Heap>();
 let calls: f64 = 0;
 
+/** @inline */
+export function nextCall(): f64 {
+  return ++calls;
+}
+
 /** Call after any change to a timeline's agenda. */
 export function review(timeline: Timeline): void {
   const due = timeline.due;
@@ -105,7 +110,7 @@ export function defer(timeline: Timeline, command: Command): ScheduledEvent {
   const event = blank(spareEvents.take<ScheduledEvent>());
   assert(8 * command.size <= COMMAND_BYTES);
   memory.copy(addressOf(event.command), addressOf(command), 8 * usize(command.size));
-  timeline.agenda.file(event, command.at, ++calls);
+  timeline.agenda.file(event, command.at, nextCall());
   review(timeline);
   return event;
 }

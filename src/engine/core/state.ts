@@ -41,6 +41,8 @@ class Time {
   skipped: f64;
   /** Not frames: how many batches of commands have arrived. */
   batches: f64;
+  /** Not frames: the place, in the order of the calls, of the command that is being carried out. */
+  call: f64;
 }
 
 export const config: Config = fixed<Config>();

@@ -24,7 +24,7 @@ import { applicants, stopVoice } from './playback';
 import { touch, watchEnd } from './presence';
 import type { Voice } from './voice';
 
-/** What waits is dropped at once, so that later calls stand. The fades are held when its time comes. */
+/** What waits is dropped at once, so that later calls stand. The fades of earlier calls are held when its time comes. */
 function receiveCancel(command: Command): void {
   let timeline: Timeline | null = livingTargetOf(command);
   if (timeline && i32(command.op) === CANCEL_EMITTER) timeline = targetOf<Emitter>(command).changes;
@@ -47,9 +47,20 @@ function stop(command: StopCommand): void {
   const wasFinal = voice.stopIsFinal;
   stopVoice(voice, command.fade);
   voice.stopIsFinal = wasFinal;
+  // It may have left a quicker stop to do its work.
+  voice.envelope.call = time.call;
 }
 
 /** What is left of the fade of `play` or `stop` becomes part of its gain, so that `set` can undo it. */
+function holdEnvelope(voice: Voice, now: f64): void {
+  const gain = voice.gain;
+  gain.from = gain.at(now) * voice.envelope.at(now);
+  gain.start = now;
+  if (gain.end <= now) gain.jump(gain.from);
+  voice.envelope.jump(1);
+  voice.stopsAt = Infinity;
+}
+
 function holdVoice(command: CancelVoiceCommand): void {
   const voice = targetOf<Voice>(command);
   const now = voice.clock.now;
@@ -58,9 +69,9 @@ function holdVoice(command: CancelVoiceCommand): void {
   voice.gain.hold(now);
   voice.rate.hold(now);
   if (!voice.started) return;
-  voice.gain.jump(voice.gain.to * voice.envelope.at(now));
-  voice.envelope.jump(1);
-  voice.stopsAt = Infinity;
+  // A fade-in that has yet to move is part of the start.
+  const isSpared = voice.stopsAt < Infinity ? voice.envelope.isLater : voice.isNew;
+  if (!isSpared) holdEnvelope(voice, now);
   voice.reviewFades();
   watchEnd(voice);
   touch(voice.emitter);

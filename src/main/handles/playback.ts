@@ -146,9 +146,10 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
 
   cancel(options: { at?: number } = {}): void {
     if (this.finished) return;
-    const { session } = this.origin;
-    const frames = session.checkTiming(options, 0, ['at']);
+    const { session, address } = this.origin;
+    const frames = session.checkTiming(options, 0, ['at'], this.pans ? 2 : 1);
     this.send('cancelVoice', frames, {});
+    if (this.pans) session.send('cancelEmitter', address, frames);
     this.loops = this.loops.filter(({ at }) => at < frames.at || at <= session.currentFrame);
   }
 
