@@ -24,8 +24,7 @@ export default async function generate(): Promise<void> {
     return declareWriters([...sources.keys()].flatMap((file) => layouts.in(file)));
   });
   await refresh('src/engine/host/binary.generated.ts', KERNEL_FOLDERS, async () => {
-    const packed = gzipSync(await compileOnce(KERNEL, BUILD), { level: 9 }).toString('base64');
-    return `export const PACKED_KERNEL: string = '${packed}';`;
+    return `export const PACKED_KERNEL: string = '${await pack(await compileOnce(KERNEL, BUILD))}';`;
   });
   await refresh('src/main/worklet-source.generated.ts', [...KERNEL_FOLDERS, 'src/worklet'], async () => {
     return `export const WORKLET_SOURCE: string = ${JSON.stringify(await bundleWorklet())};`;
@@ -54,6 +53,13 @@ function digest(folders: string[]): string {
     }
   }
   return hash.digest('hex').slice(0, 16);
+}
+
+/** Base64 of gzip. Zopfli's is 5 % smaller than zlib's, but too slow for the megabytes of a source map. */
+async function pack(binary: Uint8Array): Promise<string> {
+  if (BUILD !== 'release') return gzipSync(binary).toString('base64');
+  const { gzipAsync } = await import('@gfx/zopfli');
+  return Buffer.from(await gzipAsync(binary, { numiterations: 1 })).toString('base64');
 }
 
 /** One script with no import or export: standardized-audio-context wraps its text in a function. */
