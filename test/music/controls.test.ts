@@ -228,7 +228,16 @@ describe('delay', () => {
     expect(onsets(render(3).right)).toEqual([frameAt(2.5)]);
   });
 
-  test('follows the path round a wall', async () => {
+  onBoth('counts a setting and a move that were called for just before the play', ({ renderer, click, render }) => {
+    const pooled = renderer.createEmitter({ ...RIGHT, refDistance: 1000 });
+    render(0.1);
+    pooled.set({ delay: 1 });
+    pooled.setTransform({ position: [171.5, 0, 0] });
+    pooled.play(click);
+    expect(onsets(render(0.6).right)).toEqual([frameAt(0.5)]);
+  });
+
+  test.each([false, true])('follows the path round a wall (just moved there: %s)', async (moved) => {
     const { renderer, dc, render } = await desk();
     renderer.createObstacle({
       shape: { type: 'cuboid', width: 0.1, height: 60, depth: 60 },
@@ -236,8 +245,11 @@ describe('delay', () => {
       material: 'opaque',
     });
     await renderer.flush();
+    const pooled = renderer.createEmitter({ ...RIGHT, refDistance: 100, delay: 1 });
     render(0.5);
-    renderer.playOneShot(dc, { position: [20, 0, 0], refDistance: 100, delay: 1 });
+    pooled.setTransform({ position: [20, 0, 0] });
+    if (moved) pooled.play(dc);
+    else renderer.playOneShot(dc, { position: [20, 0, 0], refDistance: 100, delay: 1 });
     const { left, right } = render(0.3);
     expect(Math.min(...onsets(left), ...onsets(right)) / RATE).toBeCloseTo((2 * Math.hypot(10, 30)) / 343, 2);
   });

@@ -66,7 +66,7 @@ function draw(voice: Voice, sound: Sound): Clip {
 
 function isDelayed(voice: Voice): bool {
   const emitter = voice.emitter;
-  return voice.input < 0 && !(emitter.traits & IS_SCATTERED) && emitter.fadeOf(DELAY).at(voice.clock.now) > 0;
+  return voice.input < 0 && !(emitter.traits & IS_SCATTERED) && emitter.fadeOf(DELAY).to > 0;
 }
 
 export function startVoice(voice: Voice, fade: f64): void {

@@ -23,6 +23,8 @@ class Wavefront {
   origin: Inline<Vector>;
   /** Metres by which obstacles lengthen its path. */
   detour: f64;
+  /** When the emitter will have glided to the origin, so that the detour can be found again. */
+  settlesAt: f64;
   framesPerMetre: f64;
   arrived: bool;
 }
