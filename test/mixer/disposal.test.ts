@@ -51,6 +51,55 @@ test("a playback's stop ends the fades that it has left behind", async () => {
   expect(peak(span(render(0.05).right, 0.005))).toBe(0);
 });
 
+describe('a long fade of a pause or a seek', () => {
+  const FADERS = {
+    pause: ({ playback }) => playback.pause(LONG),
+    seek: ({ playback }) => playback.seek(0, LONG),
+    'group pause': ({ group }) => group.pause(LONG),
+  };
+  const ENDERS = {
+    "the playback's gain": ({ playback }) => playback.set({ gain: 0 }),
+    "the emitter's gain": ({ emitter }) => emitter.set({ gain: 0 }),
+    "the group's pause": ({ group }) => group.pause({ fade: 0.02 }),
+    "the parent's pause": ({ parent }) => parent.pause({ fade: 0.02 }),
+  };
+  const start = async () => {
+    const { renderer, loop, render } = await desk();
+    const parent = renderer.createGroup();
+    const group = renderer.createGroup({ parent });
+    const scene = { renderer, parent, group, render, ...loop({ ...RIGHT, group }) };
+    render(0.05);
+    return scene;
+  };
+  // A paused group postpones the calls below it.
+  const pairs = Object.keys(FADERS)
+    .flatMap((fader) => Object.keys(ENDERS).map((ender) => [fader, ender]))
+    .filter(([fader, ender]) => !(fader === 'group pause' && ender.endsWith('gain')));
+
+  test.each(pairs)('of a %s ends with %s, whichever is called first', async (fader, ender) => {
+    for (const calls of [
+      [FADERS[fader], ENDERS[ender]],
+      [ENDERS[ender], FADERS[fader]],
+    ]) {
+      const scene = await start();
+      calls[0](scene);
+      scene.render(0.005);
+      calls[1](scene);
+      const { right } = scene.render(0.05);
+      expect(right[0]).toBeGreaterThan(0.5);
+      expect(largestStep(right)).toBeLessThan(0.003);
+      expect(peak(span(right, 0.02))).toBe(0);
+    }
+  });
+
+  test.each(['pause', 'resume'])("is not cut short by another group's %s on the same frame", async (call) => {
+    const { renderer, group, render } = await start();
+    group.pause(LONG);
+    renderer.createGroup()[call]();
+    expect(render(1).right.at(-1)).toBeCloseTo(0.5, 3);
+  });
+});
+
 test("a group's filter stops ringing, though a duck of it has yet to let go", async () => {
   const { renderer, onRight, onLeft, render } = await desk();
   const [group, by] = [renderer.createGroup({ lowpass: 2 }), renderer.createGroup()];

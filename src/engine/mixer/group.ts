@@ -25,6 +25,8 @@ export class Group extends Readable {
   /** The engine's frame on which it was last connected, or taken back. */
   reroutedAt: f64;
   pausedItself: bool;
+  /** Whether the latest pause or resume was called on it, or on a group above it. */
+  addressed: bool;
   /** Whether its gain has stepped on this frame. */
   gainSteps: bool;
   /** Frames of the fade with which its clock last stopped or started, and the engine's frame then. */

@@ -15,7 +15,7 @@ import { type Emitter, emitterBytes, emitters } from '../spatial/emitter';
 import { applySettings, findTraits, resetSettings, takeShape } from '../spatial/settings';
 import { beforeEmitterDisposed, openEmitter, releaseEmitter } from './emitters';
 import { silence, startVoice } from './playback';
-import { jump, touch } from './presence';
+import { jump, muteTails, touch } from './presence';
 import { type Scatter, stopScatter } from './scatter';
 import type { Voice } from './voice';
 
@@ -46,6 +46,7 @@ function setEmitter(command: SetEmitterCommand): void {
   const emitter = targetOf<Emitter>(command);
   if (applySettings(emitter, command)) jump(emitter, command.fade, true);
   else if (command.fade === 0) jump(emitter, 0, false);
+  for (let link = emitter.voices.first; link; link = after(link)) muteTails(link.of<Voice>());
   touch(emitter);
   startOverdue(emitter);
 }

@@ -21,11 +21,13 @@ import { endVoice } from './playback';
 import { leaveMix, touchAll } from './presence';
 import type { Voice } from './voice';
 
-/** In the groups that have just paused or resumed, what was already fading out must be gone within `fade` frames. */
-function hurryTails(fade: f64): void {
+/** What was already fading out below `target` must be gone within `fade` frames, unless a resume has changed nothing for it. */
+function hurryTails(target: Group, fade: f64): void {
   for (let link = groups.first; link; link = after(link)) {
     const group = link.of<Group>();
-    if (group.toggledAt === time.now) hurry(group.bus.players, fade);
+    group.addressed = group === target || changetype<Group>(group.parent).addressed;
+    const resumed = group.toggledAt === time.now && !group.membersClock.paused;
+    if (group.addressed && (target.pausedItself || resumed)) hurry(group.bus.players, fade);
   }
 }
 
@@ -51,13 +53,13 @@ function changeGroup(command: SetGroupCommand): void {
 
 function pause(command: PauseGroupCommand): void {
   pauseGroup(targetOf<Group>(command), true, command.fade);
-  hurryTails(command.fade);
+  hurryTails(targetOf<Group>(command), command.fade);
   fadeOutPaused(command.fade);
 }
 
 function resume(command: ResumeGroupCommand): void {
   pauseGroup(targetOf<Group>(command), false, command.fade);
-  hurryTails(command.fade);
+  hurryTails(targetOf<Group>(command), command.fade);
   emitters.allUnsure = true;
 }
 

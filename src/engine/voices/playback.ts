@@ -14,7 +14,7 @@ import { hurry } from '../playing/pool';
 import { type Emitter, IS_REVERB, IS_SCATTERED } from '../spatial/emitter';
 import { releaseEmitter } from './emitters';
 import { noteDisposal } from './hush';
-import { dropTails, leaveMix, refile, stepVoice, touch, watchEnd } from './presence';
+import { dropTails, leaveMix, muteTails, refile, stepVoice, touch, watchEnd } from './presence';
 import type { Sound } from './sound';
 import { inputs, pagedVoices, type Voice } from './voice';
 
@@ -146,6 +146,7 @@ export function setVoice(voice: Voice, command: SetVoiceCommand): void {
   if (command.loop === 0) voice.loops = false;
   if (given(command.loopStart) || given(command.loopEnd)) moveLoop(voice, command.loopStart, command.loopEnd);
   if (!voice.started) return;
+  muteTails(voice);
   if (command.loop === 0) voice.currentPlayhead.leaveLoop();
   if (command.fade === 0) {
     stepVoice(voice);

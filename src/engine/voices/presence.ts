@@ -2,10 +2,12 @@
 
 import { addressOf, copyRecord, fixed } from '../../common/simd/record';
 import { MIXED_VOICES, VIRTUAL_VOICES } from '../../protocol/constants';
+import { GAIN } from '../../protocol/kernel.generated';
+import type { Fade } from '../core/fade';
 import type { Hook } from '../core/hook';
 import { after } from '../core/list';
 import { setAlarm } from '../core/schedule';
-import { count, time } from '../core/state';
+import { config, count, time } from '../core/state';
 import type { Player } from '../playing/player';
 import { closePlayer, hurry, letRing, openPlayer } from '../playing/pool';
 import { type Emitter, emitters, IS_REVERB } from '../spatial/emitter';
@@ -112,6 +114,17 @@ export function dropTails(voice: Voice, fade: f64): void {
   }
 }
 
+function framesToZero(gain: Fade, now: f64): f64 {
+  return gain.to === 0 ? gain.end - now : Infinity;
+}
+
+/** The players that it has left to fade out follow no gain, so they must end when its own or its emitter's reaches 0. */
+export function muteTails(voice: Voice): void {
+  const now = voice.clock.now;
+  const frames = min(framesToZero(voice.gain, now), framesToZero(voice.emitter.fadeOf(GAIN), now));
+  if (frames < Infinity) hurry(voice.tails, max(frames, config.shortFade));
+}
+
 /** Becomes virtual, and fades out over `fade` frames; or if its samples have `runOut`, rings on for so long. */
 export function leaveMix(voice: Voice, fade: f64, runOut: bool = false): void {
   voice.selection.leave();
@@ -130,6 +143,7 @@ export function leaveMix(voice: Voice, fade: f64, runOut: bool = false): void {
   voice.tails.add(player.fading, addressOf(player));
   // What `duration` cuts off must not be heard in the fade.
   letRing(player, runOut ? fade : min(fade, max(1, floor(player.playhead.allowance / player.rate))), runOut ? 1 : 0);
+  muteTails(voice);
 }
 
 /** Sets its alarm for the earliest that it can run out, or for its stop. */
