@@ -50,6 +50,11 @@ interface Held extends Play {
   /** A repeat waits until it would have ended; anything else for ever. */
   expiresAt: number;
   timer?: ReturnType<typeof setTimeout>;
+  hasExpired: boolean;
+  /** The renderer's frame when it was called for. */
+  frame: number;
+  /** Whether a later run of code has told it to stop by the time that it starts. */
+  isOvertaken: boolean;
 }
 
 interface Queue {
@@ -66,6 +71,7 @@ export class HeldPlays {
   private readonly queues = new Map<string, Queue>();
   /** Loops and scatters, which are no repeats until they are stopped. */
   private readonly endless = new Map<Playback, Held>();
+  private readonly plays = new WeakMap<Playback, Held>();
   private readonly session: Timekeeper;
 
   constructor(session: Timekeeper) {
@@ -98,28 +104,44 @@ export class HeldPlays {
       run: this.session.outbox.runs,
       calledAt: this.now,
       expiresAt: Infinity,
+      hasExpired: false,
+      frame: this.session.currentFrame,
+      isOvertaken: false,
+      isCalledOff: () => !play.hasExpired && (play.isOvertaken || !origin.sounding.has(playback)),
     };
+    this.plays.set(playback, play);
     if (fields && !(loop && duration === Infinity)) this.enqueue(play);
     else if (this.endless.set(playback, play).size % SWEEP_EVERY === 0) this.sweep();
   }
 
   /** A playback or scatter is to stop on that frame. */
   stop(playback: Playback, at: number): void {
-    const play = this.endless.get(playback);
-    this.endless.delete(playback);
+    const play = this.plays.get(playback);
+    const wasEndless = this.endless.delete(playback);
     if (!play || !this.holds(play.origin)) return;
     const left = this.secondsTo(at);
-    // In a paused group, what is stopped at once does not even fade out.
+    play.isOvertaken = play.run !== this.session.outbox.runs && left < play.askedLead + SAME_MOMENT;
+    // In a paused group, what is stopped at once does not even fade out. Nor does what a suspended context has yet to start.
     if (left === 0 && play.holder !== null) return;
+    const endsUnheard = left === 0 && play.isOvertaken && play.frame === this.session.currentFrame;
+    if (endsUnheard) playback.discard();
+    if (endsUnheard || !wasEndless) return;
     play.length = Math.max(play.length, left - play.lead);
     this.enqueue(play);
   }
 
-  /** A group is to resume in `delay` seconds. The repeats that would have ended by then go. */
+  /** A playback's stop may have been dropped. */
+  cancel(playback: Playback): void {
+    const play = this.plays.get(playback);
+    if (play) play.isOvertaken = false;
+  }
+
+  /** A group is to resume in `delay` seconds. The repeats that would have ended by then go, and so do plays that would only fade out. */
   expire(group: object, delay: number): void {
     const then = this.now + delay;
     this.visit((play, step) => {
-      if (play.holder === group && play.expiresAt <= then && this.holds(play.origin)) discard(play, step);
+      const isOver = play.isOvertaken || play.expiresAt <= then;
+      if (play.holder === group && isOver && this.holds(play.origin)) discard(play, step);
     });
   }
 
@@ -174,8 +196,11 @@ export class HeldPlays {
     if (!play.isRepeat) return;
     play.expiresAt = this.now + wait;
     // It stays in its step when it has ended, so that the next is known for a repeat too.
-    if (this.session.realTime)
-      play.timer = setTimeout(() => this.holds(play.origin) && play.playback.discard(), 1000 * wait);
+    if (!this.session.realTime) return;
+    play.timer = setTimeout(() => {
+      play.hasExpired = this.holds(play.origin) && !play.isCalledOff();
+      if (play.hasExpired) play.playback.discard();
+    }, 1000 * wait);
   }
 
   private sweep(): void {

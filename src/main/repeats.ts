@@ -37,6 +37,8 @@ export interface Play {
   /** Whether it has taken the place of another, and whether that shows leads to come in no order. */
   isRepeat: boolean;
   isErratic: boolean;
+  /** Whether the application has ended it before its start. One that takes its place starts it again, and is no repeat. */
+  isCalledOff(): boolean;
   run: number;
   calledAt: number;
   readonly playback: { readonly stopped: boolean };
@@ -113,7 +115,7 @@ export function takeRepeated<Earlier extends Play>(play: Play, earlier: Earlier[
 
   const twins = alike.filter((other) => isTwin(other, play));
   if (twins.length >= MOST_TOGETHER) for (const twin of twins) repeated.add(twin);
-  play.isRepeat = [...repeated].some((other) => other.inSequence || !play.inSequence);
+  play.isRepeat = [...repeated].some((other) => !other.isCalledOff() && (other.inSequence || !play.inSequence));
   play.lead = play.isRepeat && first ? first.lead : play.askedLead;
   return [...repeated];
 }

@@ -206,6 +206,16 @@ describe.each(Object.keys(STANDSTILLS))('in %s', (name) => {
     expect(resume(0.1).at(-1)).toBeCloseTo(3, 3);
   });
 
+  test('what is faded out before it could start is never heard', async () => {
+    const { renderer, group, tick, resume } = await open();
+    for (const loop of [true, false, true]) {
+      const track = renderer.play(await level(renderer, 2), { pan: 1, group, loop });
+      tick(0.1);
+      track.stop({ fade: 1 });
+    }
+    expect(peak(resume(0.1))).toBe(0);
+  });
+
   test('a stream of timed moves and settings leaves the latest of each', async () => {
     const { renderer, group, tick, resume } = await open();
     const emitter = renderer.createEmitter({ ...RIGHT, group });
@@ -280,6 +290,41 @@ test.each(['dispose', 'stop'])('a new emitter for each shot leaves the latest, w
   }
   expect(peak(resume(0.1))).toBeCloseTo(1, 3);
 });
+
+test.each([
+  ['a stop', ({ playback }) => playback.stop({ fade: 1 })],
+  ["its emitter's disposal", ({ emitter }) => emitter.dispose()],
+  ["its group's disposal", ({ group }) => group.dispose()],
+])('a level that is restarted in a long pause, after %s, waits and plays once', async (name, end) => {
+  for (const placed of name.includes('emitter') ? [true] : [true, false]) {
+    const { renderer, group: parent, tick, resume } = await STANDSTILLS['a paused group']();
+    const clip = await level(renderer, 0.5);
+    for (let restart = 1; restart <= 4; restart++) {
+      const group = renderer.createGroup({ parent });
+      const emitter = renderer.createEmitter({ ...RIGHT, group });
+      const playback = placed ? emitter.play(clip) : renderer.play(clip, { pan: 1, group });
+      tick(1);
+      if (restart < 4) end({ group, emitter, playback });
+    }
+    expect(peak(resume(0.1))).toBeCloseTo(1, 3);
+  }
+});
+
+test.each([false, true])(
+  'of scheduled crossfades in a pause, only the last track plays (cancelled: %s)',
+  async (cancels) => {
+    const { renderer, group, tick, resume } = await STANDSTILLS['a paused group']();
+    const tracks = [];
+    for (let track = 1; track <= 8; track++) {
+      const [clip, at] = [await level(renderer, 0.5, track), renderer.currentTime + 0.1];
+      tracks.at(-1)?.stop({ at, fade: 1 });
+      tracks.push(renderer.play(clip, { pan: 1, group, at, loop: true }));
+      tick(0.3);
+    }
+    if (cancels) tracks[0].cancel();
+    expect(peak(resume(0.2))).toBeCloseTo(cancels ? 9 : 8, 3);
+  },
+);
 
 test('a crowd that walks on through a pause leaves only its latest step', async () => {
   const { renderer, group, tick, resume } = await STANDSTILLS['a paused group']();

@@ -149,6 +149,7 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
     const { session, address } = this.origin;
     const frames = session.checkTiming(options, 0, ['at'], this.pans ? 2 : 1);
     this.send('cancelVoice', frames, {});
+    session.heldPlays.cancel(this);
     if (this.pans) session.send('cancelEmitter', address, frames);
     this.loops = this.loops.filter(({ at }) => at < frames.at || at <= session.currentFrame);
   }
