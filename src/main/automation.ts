@@ -18,6 +18,11 @@ interface Fade {
   call: number;
 }
 
+export interface Pause {
+  start: number;
+  end: number;
+}
+
 function valueAt({ from, to, start, end }: Fade, frame: number): number {
   return frame >= end ? to : from + ((to - from) * Math.max(0, frame - start)) / (end - start);
 }
@@ -55,12 +60,23 @@ export class Automation {
     this.set({ at, fade: 0 }, -Infinity);
   }
 
-  /** With its times earlier by `shift`. */
-  fades(shift: number): Fade[] {
-    const fades = [this.settled];
+  /** As a clock sees it that is behind by `shift`, and will stand during `pauses`. */
+  fades(shift = 0, pauses: Pause[] = []): Fade[] {
+    let fades = [this.settled];
     for (const change of this.changes) fades.push(follow(fades[fades.length - 1], change));
-    return fades.map((fade) => ({ ...fade, start: fade.start - shift, end: fade.end - shift }));
+    for (const pause of [...pauses].reverse()) fades = skip(fades, pause);
+    return fades.map((fade) => earlier(fade, shift));
   }
+}
+
+const earlier = (fade: Fade, by: number): Fade => ({ ...fade, start: fade.start - by, end: fade.end - by });
+
+/** Cuts a stretch of time out. */
+function skip(fades: Fade[], { start, end }: Pause): Fade[] {
+  const running = fades.findLast((fade) => fade.start <= end) as Fade;
+  const rest = { ...running, from: valueAt(running, end), start: end, end: Math.max(end, running.end) };
+  const later = [rest, ...fades.filter((fade) => fade.start > end)];
+  return [...fades.filter((fade) => fade.start < start), ...later.map((fade) => earlier(fade, end - start))];
 }
 
 /** The product of some rates. */

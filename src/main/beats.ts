@@ -6,7 +6,7 @@
 import { checkChoice, checkKeys, checkNumber } from '../common/check.js';
 import type { Frames } from '../protocol/batch.js';
 import type { CommandName, Fields, Payload } from '../protocol/records.js';
-import { Automation, insertInTime, Speed } from './automation.js';
+import { Automation, insertInTime, type Pause, Speed } from './automation.js';
 import type { Tempo } from './types.js';
 import { checkSeconds } from './validate/play.js';
 
@@ -60,11 +60,11 @@ export class Beats {
   private readonly settled: State;
   private calls: Call[] = [];
 
-  /** `length` is the seconds of the clip, until a reading tells those of the one that a sound has drawn. */
+  /** The source gives the clip's length and rate, until a reading tells those that a sound has drawn. */
   constructor(
     private readonly tempo: Required<Tempo>,
     private readonly play: Payload<'play'>,
-    private readonly length: number,
+    private readonly source: { shortest: number; rate: number },
     private readonly sampleRate: number,
   ) {
     const { rate = 1, loop, loopStart = 0, loopEnd = 0 } = play;
@@ -106,14 +106,15 @@ export class Beats {
     insertInTime(this.calls, { at, batch: moment.batch, name, state, position: payload.position });
   }
 
-  /** The engine's frame of the first multiple of `unit` that is at least `lead` frames away. `groupRates` are on its clock. */
-  next(unit: number, lead: number, groupRates: Automation[], moment: Moment): number {
+  /** The engine's frame of the first multiple of `unit` that is at least `lead` frames away. Its groups keep the engine's time. */
+  next(unit: number, lead: number, moment: Moment, groups?: { rates: Automation[]; pauses: Pause[] }): number {
     const { reading } = moment;
     const held = heldBy(moment);
     const now = moment.frame - held;
-    const factor = new Automation((reading?.rateFactor ?? 1) / this.sampleRate);
-    const speed = new Speed([this.rate.fades(0), factor.fades(0), ...groupRates.map((rate) => rate.fades(held))]);
-    const walk = new Walk(speed, { ...this.settled }, reading?.length || this.length, 0.5 / this.sampleRate);
+    const factor = new Automation((reading?.length ? reading.rateFactor : this.source.rate) / this.sampleRate);
+    const groupRates = groups?.rates.map((rate) => rate.fades(held, groups.pauses)) ?? [];
+    const speed = new Speed([this.rate.fades(), factor.fades(), ...groupRates]);
+    const walk = new Walk(speed, { ...this.settled }, reading?.length || this.source.shortest, 0.5 / this.sampleRate);
     walk.time = reading ? reading.frame - reading.held : Math.min(now, this.calls[0]?.at ?? now);
     walk.position = reading?.position ?? this.play.offset ?? 0;
     const isRead = (call: Call): boolean => reading !== null && call.batch <= reading.batch && call.at < readAt;

@@ -45,20 +45,48 @@ test.each([
   ],
   ['in a paused group', ({ group, render }) => [group.pause(), group.resume({ at: 1 }), render(0.2)], 1.1],
   [
+    'in a group that goes on slowing while it is paused',
+    ({ group, render }) => [group.set({ rate: 0.4 }, { fade: 1 }), group.pause(), group.resume({ at: 1 }), render(0.2)],
+    1.1,
+  ],
+  [
+    'in a group whose rate changes among pauses that overlap',
+    ({ group, parent }) => {
+      group.set({ rate: 0.5 }, { at: 0.4, fade: 0.6 });
+      parent.set({ rate: 1.5 }, { at: 1.3, fade: 0 });
+      for (const [each, at] of [
+        [group, 0.5],
+        [parent, 0.6],
+        [group, 1.2],
+      ]) {
+        each.pause({ at });
+        each.resume({ at: at + 0.2 });
+      }
+    },
+    1.1,
+  ],
+  [
+    'of a sound with a rate, before it has started',
+    ({ renderer, clock, restart }) =>
+      restart({ at: 1, offset: 0.5 }, renderer.createSound({ clips: [clock], rate: 2 })),
+    1.1,
+  ],
+  [
     'in a group that has been paused',
     ({ group, music, render }) => [group.pause(), group.resume({ at: 0.5 }), render(0.3), music.seek(1.5, { at: 0.7 })],
     2.1,
   ],
 ])('the next bar %s', async (_, act, position) => {
   const { renderer, clip, click, onRight, render } = await desk();
-  const [group, clock] = [renderer.createGroup(), await clip(clockSignal(4))];
+  const parent = renderer.createGroup();
+  const [group, clock] = [renderer.createGroup({ parent }), await clip(clockSignal(4))];
   let music = onRight(group, { tempo }, clock);
-  const restart = (options) => {
+  const restart = (options, source = clock) => {
     music.stop();
-    music = onRight(group, { tempo, ...options }, clock);
+    music = onRight(group, { tempo, ...options }, source);
   };
   render(0.3);
-  act({ music, group, render, restart });
+  act({ renderer, clock, music, parent, group, render, restart });
   renderer.play(click, { at: music.next('bar'), group, pan: -1 });
   const { left, right } = render(3);
   expect(Math.abs(right[onsets(left)[0]] - position)).toBeLessThan(2e-4);

@@ -47,6 +47,7 @@ export class SoundHandle extends Source implements Sound {
     this.clips = clips;
     this.material = `sound of ${clips.map((clip) => clip.material).sort()}`;
     this.variation = `${[leastGain, mostGain, leastRate, mostRate]}`;
+    this.rate = (leastRate + mostRate) / 2;
     this.streams = clips.some((clip) => clip.streams);
     this.shortest = Math.min(...clips.map((clip) => clip.shortest));
     this.longest = Math.max(...clips.map((clip) => clip.longest)) / leastRate;

@@ -16,6 +16,8 @@ export abstract class Source {
   /** Equal for sounds of the same clips, and for those that also vary them alike. */
   material = `${++sources}`;
   variation = '';
+  /** The middle of the rates that it multiplies a playback's by. */
+  rate = 1;
   disposed = false;
   /** This handle, and whatever plays it. */
   private users = 1;

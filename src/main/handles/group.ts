@@ -2,7 +2,7 @@ import { checkKeys, checkName, wrongType } from '../../common/check.js';
 import { AT_ONCE, type Frames } from '../../protocol/batch.js';
 import { type Payload, unpack } from '../../protocol/records.js';
 import { CHOICES, GROUP_SETTING_NAMES, GROUP_SETTINGS } from '../../protocol/settings.js';
-import { Automation } from '../automation.js';
+import { Automation, type Pause } from '../automation.js';
 import { KEPT } from '../beats.js';
 import type { Readable, Session } from '../transport/session.js';
 import type { RecordOwner } from '../transport/store.js';
@@ -92,11 +92,20 @@ export class GroupHandle implements Group, RecordOwner, Readable {
     this.toggles.length = this.toggles.findLastIndex((toggle) => toggle.at < at) + 1;
   }
 
-  /** Its own and those above it, of the groups that have one. */
-  get rates(): Automation[] {
-    const rates: Automation[] = [];
-    for (let group: GroupHandle | null = this; group; group = group.parent) if (group.rate) rates.push(group.rate);
-    return rates;
+  /** Its own rate and those above it, and the stretches from now on for which its clock is known to stand, in order. */
+  get pace(): { rates: Automation[]; pauses: Pause[] } {
+    const groups: GroupHandle[] = [];
+    for (let group: GroupHandle | null = this; group; group = group.parent) groups.push(group);
+    const holders = new Set(groups.filter((group) => group.isPausedItself()));
+    const toggles = groups.flatMap((group) => group.toggles.map((toggle) => ({ ...toggle, group })));
+    const pauses: Pause[] = [];
+    let start = this.session.currentFrame;
+    for (const { at, pauses: holds, group } of toggles.sort((a, b) => a.at - b.at)) {
+      if (holds && holders.size === 0) start = at;
+      if (holds) holders.add(group);
+      else if (holders.delete(group) && holders.size === 0) pauses.push({ start, end: at });
+    }
+    return { rates: groups.flatMap(({ rate }) => rate ?? []), pauses };
   }
 
   duck(options: DuckOptions): () => void {

@@ -76,7 +76,7 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
     this.pans = pans;
     this.loops = [{ at: 0, loopStart: fields.loopStart ?? 0, loopEnd: fields.loopEnd ?? 0 }];
     this.latest = { position: fields.offset ?? 0, state: 'scheduled' };
-    this.beats = plan.tempo && new Beats(plan.tempo, fields, source.shortest, session.config.sampleRate);
+    this.beats = plan.tempo && new Beats(plan.tempo, fields, source, session.config.sampleRate);
     source.retain();
     const names = { id: this.id, place: this.place, emitter: origin.address, source: source.address };
     const endless = fields.loop === 1 && fields.duration === Infinity;
@@ -166,8 +166,7 @@ export class PlaybackHandle extends VoiceHandle implements Playback, Readable {
     const lead = !session.realTime ? 0 : Math.ceil((session.feeder?.idle === false ? STREAM_LEAD : LEAD) * sampleRate);
     session.collect();
     return (
-      (this.finished ? session.currentFrame + lead : beats.next(seconds, lead, group?.rates ?? [], this.moment())) /
-      sampleRate
+      (this.finished ? session.currentFrame + lead : beats.next(seconds, lead, this.moment(), group?.pace)) / sampleRate
     );
   }
 
