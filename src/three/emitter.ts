@@ -16,8 +16,8 @@ export type EmitterObjectOptions = EmitterSettings &
 export const LATER = {};
 
 /**
- * An emitter. Like `PositionalAudio`, and as `lookAt` expects, its cone points along +Z. Until `emitter` or `set`
- * is first used, a clone or an object outside a scene has no emitter, so those that never sound cannot leak one.
+ * An emitter. Like `PositionalAudio`, and as `lookAt` expects, its cone points along +Z. Until `emitter` or a timed
+ * `set` is first used, a clone or an object outside a scene has no emitter, so those that never sound cannot leak one.
  * @example mesh.add(new EmitterObject(renderer, { shape: shapeFromGeometry(mesh.geometry) }));
  */
 export class EmitterObject extends BodyObject {
@@ -58,7 +58,14 @@ export class EmitterObject extends BodyObject {
 
   /** As `emitter.set`, and remembered for `shape` and `clone`. */
   set(settings: EmitterSettings, options?: Timing): void {
-    if (!this.#disposed) this.#use().set(settings, options);
+    const [wasUsed, hadEmitter] = [this.#used, this.#emitter !== undefined];
+    try {
+      if (!this.#disposed) this.#use().set(settings, options);
+    } finally {
+      // With no timing, the settings are all that a later emitter needs.
+      if (options === undefined) this.#used = wasUsed;
+      if (!hadEmitter && !isInScene(this)) this.onRemoved();
+    }
     this.#remember(settings);
   }
 

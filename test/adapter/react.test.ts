@@ -12,6 +12,7 @@ import {
   use,
   useEffect,
   useLayoutEffect,
+  useMemo,
   useRef,
   useState,
 } from 'react';
@@ -19,11 +20,12 @@ import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { AudioProvider, Emitter, Listener, Obstacle, Room, useClip, useGltfAudio } from 'volumetric-audio/react';
+import { EmitterObject } from 'volumetric-audio/three';
 import { deviation } from '../support/measure.js';
 import { about, BEAM, createAudio, EXAMPLES, expectStreamed, glb, HALF, near } from './rig.js';
 
 globalThis.IS_REACT_ACT_ENVIRONMENT = true;
-extend(THREE);
+extend({ ...THREE, EmitterObject });
 const RIVER = new URL('river.wav', EXAMPLES).href;
 
 class Boundary extends Component {
@@ -127,6 +129,35 @@ test('20 mounts beside a sibling that suspends leak nothing, and each one sounds
   }
   await show(h(Emitter, { clip: dc, loop: true, position: [4, 0, 0] }));
   expect([hear(), errors.size]).toEqual([near(0, 0.25), 0]);
+});
+
+function Memoised({ renderer, clip }) {
+  const object = useMemo(() => Object.assign(new EmitterObject(renderer), { shape: { type: 'point' } }), [renderer]);
+  useEffect(() => {
+    const playback = object.emitter.play(clip, { loop: true });
+    return () => playback.stop();
+  }, [object, clip]);
+  return h('primitive', { object, position: [2, 0, 0] });
+}
+
+function Extended({ renderer, clip }) {
+  const ref = useRef();
+  useEffect(() => {
+    const playback = ref.current.emitter.play(clip, { loop: true });
+    return () => playback.stop();
+  }, [clip]);
+  return h('emitterObject', { ref, args: [renderer], shape: { type: 'point' }, position: [2, 0, 0] });
+}
+
+test.each([Memoised, Extended])('the objects that React throws away keep no emitter (%o)', async (Sound) => {
+  const { show, hear, dc, renderer, errors } = await createCanvas();
+  let resolve: () => void;
+  const promise = new Promise((done) => {
+    resolve = done;
+  });
+  await show(h(Sound, { renderer, clip: dc }), h(Slow, { promise }));
+  await act(async () => resolve());
+  expect([hear(), renderer.stats.emitters, errors.size]).toEqual([near(0, 0.5), 1, 0]);
 });
 
 test('inline props, and a sibling that suspends later, do not touch what is playing', async () => {
