@@ -1,8 +1,9 @@
 // How the reflected level follows the listener and the doors. The noise repeats every 50 ms, so its level is steady.
 
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import type { BaseRenderer, Clip, Emitter, EmitterOptions } from '../../src/main/types.js';
 import { HISS, levelOf, steepestChange, stretch } from '../rooms/listen.js';
-import { figure, noise, RATE } from '../support/measure.js';
+import { figure, noise, peak, RATE, signal } from '../support/measure.js';
 import { enter, reflectedIn, type Script } from './listen.js';
 import { BOX, HALL, obstaclesOf, type Point } from './spaces.js';
 
@@ -98,4 +99,58 @@ it('the tail of a sound that has ended stays behind when the listener goes', asy
   const stayed = await tailAfter(HALL_SPOT);
   expect(Math.abs((await tailAfter([14, 1.5, 22])) - stayed)).toBeLessThan(2);
   expect(await tailAfter([-30, 1.5, 15])).toBeLessThan(stayed - 40);
+});
+
+describe('an emitter that moves while it plays', () => {
+  const OUTSIDE = { position: [37, 1.5, 15] };
+  const BY_THE_DOOR = { position: [17, 1.5, 15] };
+  const SHOT = signal(2 * RATE, (frame) => (frame < RATE / 10 ? LONG_NOISE[frame] : 0));
+  const shotFrom = (start: EmitterOptions, then: (emitter: Emitter, clip: Clip, renderer: BaseRenderer) => void) =>
+    reflectedIn({ obstacles: obstaclesOf(HALL), listener: HALL_SPOT, seconds: 1.5 }, async ({ renderer, clip }) => {
+      const [emitter, shot] = [renderer.createEmitter(start), await clip(SHOT)];
+      emitter.play(shot);
+      then(emitter, shot, renderer);
+    });
+
+  it.each([
+    ['teleports out', BY_THE_DOOR, OUTSIDE, { at: 0.3, teleport: true }],
+    ['teleports in', { position: CLOSET_SPOT }, IN_HALL, { at: 0.3, teleport: true }],
+    ['runs out', BY_THE_DOOR, OUTSIDE, { at: 2 }],
+  ])('leaves its tail as it was when it %s', async (_, start, end, timing) => {
+    const moved = await shotFrom(start, (emitter) => emitter.setTransform(end, timing));
+    const stayed = await shotFrom(start, () => {});
+    expect(Math.abs(levelIn(moved, 1.1, 0.4) - levelIn(stayed, 1.1, 0.4))).toBeLessThan(1.5);
+  });
+
+  it('rings its new place at once when it is used again', async () => {
+    const reused = await shotFrom({ position: [-30, 1.5, 3] }, (emitter, shot) => {
+      emitter.setTransform(IN_HALL, { at: 0.5, teleport: true });
+      emitter.play(shot, { at: 0.5 });
+    });
+    expect(Math.abs(levelIn(reused, 0.5, 1) - levelIn(await shotFrom(IN_HALL, () => {}), 0, 1))).toBeLessThan(1);
+  });
+
+  it('is still shut out by a door', async () => {
+    const heard = await shotFrom({ position: CLOSET_SPOT }, (emitter, _, renderer) => {
+      emitter.setTransform({ position: [-1, 1.5, 14] }, { at: 1.5 });
+      const shape = { type: 'cuboid', width: 0.06, height: 2.2, depth: 1.2 } as const;
+      const door = renderer.createObstacle({ shape, position: [0, 1, 16.2] });
+      door.setTransform({ position: [0, 1, 15] }, { at: 0.6, teleport: true });
+    });
+    expect(levelIn(heard, 1.1, 0.2) - levelIn(heard, 0.4, 0.2)).toBeLessThan(-40);
+  });
+
+  it('makes no click as it teleports', async () => {
+    const tone = signal(RATE, (frame) => Math.sin((2 * Math.PI * 200 * frame) / RATE));
+    const setting = { obstacles: obstaclesOf(BOX), listener: [7, 1.5, 4.5], seconds: 1 };
+    const [w] = await reflectedIn(setting, async (scene) => {
+      const { emitter } = scene.loop({ position: [2, 1.5, 2] }, await scene.clip(tone), { fade: 0.1 });
+      emitter.setTransform({ position: [8, 1, 1] }, { at: 0.6012, teleport: true });
+    });
+    const bends = signal(
+      RATE / 4,
+      (frame) => w[RATE / 2 + frame] - 2 * w[RATE / 2 + frame + 1] + w[RATE / 2 + frame + 2],
+    );
+    expect(figure('the sharpest bend at a teleport', peak(bends))).toBeLessThan(0.01);
+  });
 });

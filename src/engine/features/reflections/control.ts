@@ -104,7 +104,7 @@ function takeTurns(list: List, interval: f32, seconds: f32, deadline: i32): void
     if (world.hasSpent(deadline) || (world.now - source.turnAt < interval && !isDue) || paths.valid < RECENT / 4)
       return;
     const rays = i32(rate * BETWEEN_TURNS) * (source.isScant && rate === MOST_RAYS ? 2 : 1);
-    if (source.turns === 0 && !source.isSounding) closeSource(source);
+    if (source.turns === 0 && !source.isSounding && !source.echoes) closeSource(source);
     else takeTurn(source, source.isSounding ? source.emitter : null, rays);
   }
 }

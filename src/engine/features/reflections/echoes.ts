@@ -98,6 +98,19 @@ export function connect(voice: Voice, source: ReflectedSource): void {
   if (player && source.echoes) player.tapLine = addressOf(changetype<EarlyEchoes>(source.echoes).line);
 }
 
+/** For an emitter that goes on sounding as another source. Its players keep their line, since a cut would click. */
+export function handOver(former: ReflectedSource, source: ReflectedSource): void {
+  if (!former.echoes) return;
+  changetype<EarlyEchoes>(former.echoes).source = source;
+  source.echoes = former.echoes;
+  source.at.copy(former.at);
+  source.fromEmitter = former.fromEmitter;
+  copyRecord(source.images, former.images);
+  source.imagesStale = true;
+  former.echoes = 0;
+  former.images.sounding = 0;
+}
+
 /** Gives a source a line, if it is among the strongest. One is kept free for the next. */
 export function claimEchoes(source: ReflectedSource, emitter: Emitter): void {
   let free = -1;

@@ -10,14 +10,14 @@ import type { Emitter } from '../../spatial/emitter';
 import type { Placement } from '../../spatial/placement';
 import type { Voice } from '../../voices/voice';
 import { takeFirstTurn } from './control';
-import { connect, retargetEchoes } from './echoes';
+import { connect, handOver, retargetEchoes } from './echoes';
 import { findNearestOf } from './origin';
 import { factorOf, isReflected, openSource, outsideRooms, type ReflectedSource, tieOf, untie } from './source';
 import { isWanted, reflections } from './state';
 import { SMOOTHING, type TailFeed } from './tail';
 import { placeTails } from './tails';
 
-/** Metres. An emitter that sounds again farther from where it last did leaves its old tail there. */
+/** Metres. An emitter that sounds again, or teleports, farther from where it last did leaves its old tail there. */
 const ELSEWHERE = 1;
 
 /** The energy that goes into each tail. */
@@ -40,13 +40,17 @@ export function placeAllTails(batch: Batch): void {
 
 /** The source of an emitter that is being heard, or is about to be. */
 function sourceOf(emitter: Emitter): ReflectedSource | null {
-  const known = tieOf(emitter).source;
-  if (known && emitter.players === 0) {
-    const step = findNearestOf(emitter);
-    step.between(known.at, step);
-    if (step.length > ELSEWHERE) untie(emitter);
-  }
-  return tieOf(emitter).source ? known : openSource(emitter);
+  const tie = tieOf(emitter);
+  const known = tie.source;
+  if (!known) return openSource(emitter);
+  if (emitter.players > 0 && !tie.hasJumped) return known;
+  const step = findNearestOf(emitter);
+  step.between(known.at, step);
+  if (step.length <= ELSEWHERE) return known;
+  untie(emitter);
+  const source = openSource(emitter);
+  if (source && emitter.players > 0) handOver(known, source);
+  return source;
 }
 
 function addTarget(feed: TailFeed, share: f32): void {
@@ -82,8 +86,10 @@ export function encodeReflections(batch: Batch): void {
       untie(emitter);
     }
     const source = isReflected(emitter) && isWanted() ? sourceOf(emitter) : null;
+    const hasJumped = tie.hasJumped;
+    tie.hasJumped = false;
     if (!source) continue;
-    const starts = emitter.players === 0;
+    const starts = emitter.players === 0 || (hasJumped && source.turns === 0);
     source.factor = factorOf(emitter) * tie.law;
     // A wide source has no one image.
     source.focus = f32(1) - tie.width;
@@ -91,6 +97,10 @@ export function encodeReflections(batch: Batch): void {
     if (starts && source.echoes) retargetEchoes(source);
     route(source, outsideRooms(emitter), starts, batch.frame, batch.placements[index]);
   }
+}
+
+export function noteJump(emitter: Emitter): void {
+  tieOf(emitter).hasJumped = true;
 }
 
 export function connectVoice(voice: Voice): void {

@@ -15,14 +15,14 @@ import { afterBusMixed } from '../../mixer/mix';
 import { afterEncoding } from '../../spatial/encode';
 import { afterArrivals, afterLevels, beforePanning } from '../../spatial/propagate';
 import { beforeEmitterReleased } from '../../voices/emitters';
-import { afterVoiceJoined } from '../../voices/presence';
+import { afterEmitterJumped, afterVoiceJoined } from '../../voices/presence';
 import { beforeContest } from '../../voices/selection';
 import { countReflections, estimateReflections } from './audibility';
 import { tuneBins } from './bins';
 import { controlReflections } from './control';
 import { bytesOfEchoes, stepEchoes, supplyEchoes } from './echoes';
 import { IMPORTANCE_BYTES, supplyImportances } from './echogram';
-import { connectVoice, encodeReflections, noteWidths, placeAllTails } from './feed';
+import { connectVoice, encodeReflections, noteJump, noteWidths, placeAllTails } from './feed';
 import { type PathRing, paths } from './paths';
 import { readReflections } from './reading';
 import { bytesOfSources, sources, untie } from './source';
@@ -62,6 +62,7 @@ export function registerReflections(): void {
   beforePanning.add(placeAllTails);
   afterEncoding.add(encodeReflections);
   beforeContest.add(estimateReflections);
+  afterEmitterJumped.add(noteJump);
   afterVoiceJoined.add(connectVoice);
   afterBusMixed.add((group, frames) => {
     if (reflections.inUse && !group.parent) takeTailFeeds(group, frames);

@@ -1,6 +1,6 @@
 // What is known of one emitter's reflections. It outlasts the emitter's sound for as long as that is still heard in a tail or an echo.
 
-import { all } from '../../../common/simd/lanes';
+import { add, all, sub } from '../../../common/simd/lanes';
 import { addressOf, blank, fixed, strideOf, within } from '../../../common/simd/record';
 import type { REVERBERATORS } from '../../../protocol/constants';
 import { OCCLUSION, REVERB } from '../../../protocol/kernel.generated';
@@ -68,6 +68,11 @@ export class ReflectedSource {
     return toWorld(this.at.x, this.at.y, this.at.z);
   }
 
+  /** Of its emitter, at its last turn. */
+  get position(): v128 {
+    return sub(add(this.point, this.toAir), this.fromEmitter);
+  }
+
   get isSounding(): bool {
     const emitter = this.emitter;
     return emitter !== null && emitter.players > 0;
@@ -97,6 +102,8 @@ export class ReflectionTie {
   traced: f32;
   /** The second at which that was. */
   tracedAt: f32;
+  /** Whether it, or the listener, has teleported since it was last placed. */
+  hasJumped: bool;
 
   note(source: ReflectedSource): void {
     this.traced = sqrt(source.echogram.energy + source.imageEnergy) + 1e-20;

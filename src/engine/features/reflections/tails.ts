@@ -138,14 +138,19 @@ function chooseFor(feed: TailFeed): i32 {
   return opened >= 0 ? opened : best;
 }
 
-/** Gives a feed a new `energy`, and a tail that suits its decay. After the listener has `jumped`, it leaves nothing behind in the old one. */
-export function placeFeed(feed: TailFeed, energy: f32, jumped: bool): void {
+/**
+ * Gives a feed a new `energy`, and a tail that suits its decay. After the listener has `jumped`, it leaves nothing behind in the old one.
+ * The `own` share of the change comes of the source's motion, which does nothing to the sound that is already ringing.
+ */
+export function placeFeed(feed: TailFeed, energy: f32, jumped: bool, own: f32): void {
   const former = feed.slot;
   // One that has fallen silent only stands for what its tail still holds.
   const slot = energy === 0 ? -1 : feed.power === 0 ? former : chooseFor(feed);
   if (former >= 0 && feed.slot >= 0) {
     tailAt(former).catchUp(feed);
-    tailAt(former).rescale(feed, jumped && slot !== former ? 0 : energy);
+    const ringing = energy + (feed.energy - energy) * own;
+    tailAt(former).rescale(feed, jumped && slot !== former ? 0 : ringing);
+    if (energy > 0) feed.held *= ringing / energy;
   }
   feed.energy = energy;
   if (slot === feed.slot) return;

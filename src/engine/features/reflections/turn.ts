@@ -32,6 +32,8 @@ const STIRRING = 0.5;
 const SCANT_EVIDENCE: f32 = 12;
 /** Metres that a source moves between turns, beyond which its echogram is of no use. */
 const LEAP: f32 = 4;
+/** Metres between turns that hardly count as motion. */
+const STILL: f32 = 0.002;
 /** Nepers a second: the most that a walker's energy changes, which is 15 dB. It rises at least as it would from `LEAST_RISE`. */
 const WALKING_RATE: f32 = 3.5;
 const WALKING_SPEED: f32 = 2;
@@ -84,10 +86,18 @@ function follow(source: ReflectedSource, share: f32, most: f32): void {
   source.brief.decay.energy = energy * (f32(1) - ofLong);
 }
 
-function feed(part: TailFeed, power: f32, jumped: bool): void {
+/** Follows `follow`: the share of the change in its energy that its own `travel` explains. Where a door may be the cause, that is no more than a walker's. */
+function ownShare(source: ReflectedSource, travel: f32, walked: f32, isDisturbed: bool): f32 {
+  const share = travel / (travel + walked + STILL);
+  const energy = source.long.decay.energy + source.brief.decay.energy;
+  const change = abs(source.long.energy + source.brief.energy - energy) / (energy + 1e-20);
+  return isDisturbed ? min(share, (travel * WALKING_RATE) / (WALKING_SPEED * change + 1e-6)) : share;
+}
+
+function feed(part: TailFeed, power: f32, jumped: bool, own: f32): void {
   if (part.slot >= 0) tailAt(part.slot).catchUp(part);
   part.power = power;
-  placeFeed(part, part.decay.energy > 1e-12 ? part.decay.energy : 0, jumped);
+  placeFeed(part, part.decay.energy > 1e-12 ? part.decay.energy : 0, jumped, own);
 }
 
 function isHeard(source: ReflectedSource): bool {
@@ -103,8 +113,10 @@ function isFaint(source: ReflectedSource): bool {
 /** Casts about `rays` at the vertices. `emitter` is the source's, if that is sounding or about to. */
 export function takeTurn(source: ReflectedSource, emitter: Emitter | null, rays: i32): void {
   const seconds = f32(world.now - source.turnAt);
+  const position = source.position;
   const leap = emitter ? locate(source, emitter) : f32(0);
-  const metres = leap + between(source.listener, world.listener);
+  const walked = between(source.listener, world.listener);
+  const metres = leap + walked;
   const jumped = source.turns > 0 && source.jumps !== reflections.jumps;
   const stirred = source.turnAt - reflections.changedAt < STIRRING;
   let isNew: bool = source.turns === 0 || jumped || leap > LEAP;
@@ -140,8 +152,9 @@ export function takeTurn(source: ReflectedSource, emitter: Emitter | null, rays:
   const most: f32 = isYoung || isDisturbed ? 1e12 : WALKING_RATE * max(seconds, metres / WALKING_SPEED) + 1;
   follow(source, isYoung ? 1 : min<f32>(1, seconds / (isDisturbed ? DISTURBED_SECONDS : FOLLOWING)), most);
   const power = emitter ? source.power * outsideRooms(emitter) : f32(0);
-  feed(source.long, power, jumped);
-  feed(source.brief, power, jumped);
+  const own: f32 = jumped ? 0 : ownShare(source, between(position, source.position), walked, isDisturbed);
+  feed(source.long, power, jumped, own);
+  feed(source.brief, power, jumped, own);
   if (emitter) tieOf(emitter).note(source);
 
   source.listener = world.listener;
