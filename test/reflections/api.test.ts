@@ -6,7 +6,7 @@ import { createOfflineRenderer } from '../../src/offline/index.js';
 import { loadScene } from '../../src/scene/index.js';
 import { energy, levelOf, stretch } from '../rooms/listen.js';
 import { stage } from '../support/hear.js';
-import { decibels, deviation, join, noise, peak, RATE, random } from '../support/measure.js';
+import { decibels, deviation, impulse, join, noise, peak, RATE, random } from '../support/measure.js';
 import { enter, levelOfResponse, reflectedIn, responseOf, type Script } from './listen.js';
 import { BOX, CORNER, obstaclesOf, room } from './spaces.js';
 
@@ -66,6 +66,22 @@ describe('gains', () => {
       expect(deviation(stretch(switched, start, end)[0], stretch(dry, start, end)[0])).toBeLessThan(1e-4);
     expect(Math.abs(levelOf(stretch(switched, 1.4)) - levelOf(stretch(wet, 1.4)))).toBeLessThan(1);
   });
+
+  it.each(['`set`', 'the first obstacle'])(
+    'reach a click on the frame that %s begins them, inside a quantum',
+    async (by) => {
+      const { renderer, clip } = await enter({ ...IN_BOX, obstacles: by === '`set`' ? IN_BOX.obstacles : [] });
+      const click = await clip(impulse());
+      renderer.render(0.05);
+      renderer.set({ reflections: +(by !== '`set`') }, { fade: 0 });
+      renderer.render(0.2011);
+      if (by === '`set`') renderer.set({ reflections: 1 }, { fade: 0 });
+      else renderer.createObstacle(IN_BOX.obstacles[0]);
+      renderer.playOneShot(click, { position });
+      const heard = levelOfResponse(stretch(renderer.render(0.8), 0.002));
+      expect(Math.abs(heard - (await levelWith({})))).toBeLessThan(1.5);
+    },
+  );
 
   it('take no memory without obstacles, or at 0', async () => {
     const used = async (obstacles: typeof IN_BOX.obstacles, reflections: number) =>

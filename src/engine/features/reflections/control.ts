@@ -150,6 +150,11 @@ function dropGainsInto(slots: i32, list: List): void {
 }
 
 export function controlReflections(quantumStarts: bool): void {
+  // They may begin on any frame, and a sound may start on that one.
+  if (!quantumStarts && !reflections.inUse && isWanted()) {
+    followWorld();
+    tracing.steppedAt = time.now;
+  }
   if (!quantumStarts || !(reflections.inUse || isWanted())) return;
   const seconds = f32(QUANTUM / config.sampleRate);
   const expired = time.now - tracing.steppedAt > framesIn(LONGEST_GAP) && tracing.steppedAt > 0;
