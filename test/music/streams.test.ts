@@ -127,6 +127,26 @@ test.each(TRANSPORTS)(
   },
 );
 
+test.each([
+  [
+    'a new loop and a seek into it',
+    (music, at) => [music.set({ loopStart: 9, loopEnd: 11 }, at), music.seek(9, at)],
+    9,
+  ],
+  ['a seek out of a loop that it leaves', (music, at) => [music.set({ loop: false }, at), music.seek(9, at)], 9],
+  ['the end of slow motion', (_, at, group) => group.set({ rate: 1 }, { ...at, fade: 0 }), 0.6025],
+])('a live stream is ready for %s', async (name, act, position) => {
+  const { renderer, session, block, commit } = await createRig();
+  const ramp = signal(12 * RATE, (frame) => frame / (16 * RATE));
+  const clip = await loadClip(renderer, wavOf([ramp]), { stream: true });
+  const group = renderer.createGroup({ rate: name.includes('slow') ? 0.01 : 1 });
+  act(renderer.play(clip, { pan: 1, group, offset: 0.6, loop: true, loopEnd: 3 }), { at: 0.25 }, group);
+  commit();
+  while (session.feeder.working) await new Promise((resolve) => setTimeout(resolve));
+  const heard = block(0, RATE).subarray(0.26 * RATE);
+  expect(deviation(heard, (frame) => (position + 0.01 + frame / RATE) / 16)).toBeLessThan(1e-4);
+});
+
 test.each([false, true])(
   'progress rises to 1, and a listener that throws leaves no clip (stream: %s)',
   async (stream) => {

@@ -2,9 +2,17 @@
 
 import { addressOf, blank, copyRecord, fixed } from '../../../common/simd/record';
 import { PAGE_FRAMES } from '../../../protocol/constants';
-import { SEEK, SET_VOICE, type SeekCommand, type SetVoiceCommand } from '../../../protocol/kernel.generated';
+import {
+  PAUSE_VOICE,
+  PLAY,
+  RESUME_VOICE,
+  SEEK,
+  SET_VOICE,
+  type SeekCommand,
+  type SetVoiceCommand,
+} from '../../../protocol/kernel.generated';
 import type { Asset } from '../../core/asset';
-import { following } from '../../core/heap';
+import { following, type HeapNode } from '../../core/heap';
 import { wantPage } from '../../core/host';
 import { after } from '../../core/list';
 import type { ScheduledEvent } from '../../core/schedule';
@@ -19,6 +27,8 @@ import { type Route, speedOf } from './route';
 const AHEAD = 7.0;
 /** A fast playback gets fewer seconds, so that it takes no more memory than this. */
 const MOST_SAMPLES: f64 = 32 * PAGE_FRAMES;
+/** Of a voice's scheduled calls, so many are followed. Later forecasts come to the rest. */
+const MOST_TURNS = 64;
 
 const route: Route = fixed<Route>();
 const playhead: Playhead = fixed<Playhead>();
@@ -42,39 +52,68 @@ function locate(voice: Voice, clip: Clip): void {
   }
 }
 
-/** Where a seek or a change of loop will take it. */
-function wantAfter(event: ScheduledEvent, voice: Voice, clip: Clip, speed: f64): void {
-  const wait = max(0, event.key - voice.clock.now);
+/** Whether it changes what is read, or when. */
+function steers(event: ScheduledEvent): bool {
   const op = i32(event.command.op);
   const change = changetype<SetVoiceCommand>(event.command);
-  if (wait > framesIn(AHEAD) || (op !== SEEK && op !== SET_VOICE)) return;
+  if (op !== SET_VOICE) return op === SEEK || op === PLAY || op === PAUSE_VOICE || op === RESUME_VOICE;
+  return change.loop === 0 || given(change.rate) || given(change.loopStart) || given(change.loopEnd);
+}
+
+function precedes(one: HeapNode, other: HeapNode): bool {
+  return one.key < other.key || (one.key === other.key && one.tie < other.tie);
+}
+
+/** The first that steers a voice after `last`, if that is soon. */
+function nextTurn(voice: Voice, last: ScheduledEvent | null): ScheduledEvent | null {
+  const until = voice.clock.now + framesIn(AHEAD);
+  let next: ScheduledEvent | null = null;
+  for (let node = voice.agenda.top; node; node = following(node, until)) {
+    const event = changetype<ScheduledEvent>(node);
+    const isSooner = event.key <= until && (!last || precedes(last, event)) && (!next || precedes(event, next));
+    if (isSooner && steers(event)) next = event;
+  }
+  return next;
+}
+
+/** Where its seeks and changes of loop will take it, one after another. */
+function wantAfterTurns(voice: Voice, clip: Clip, fastest: f64): void {
   locate(voice, clip);
-  if (op === SEEK) {
-    playhead.seek(changetype<SeekCommand>(event.command).position);
-    wantRoute(playhead, 0, speed, wait);
-    return;
+  const now = voice.clock.now;
+  const scale = speedOf(voice, playhead.step) / voice.rate.peakFrom(now);
+  let rate = voice.rate.peakFrom(now);
+  let started = voice.started;
+  let paused = voice.paused;
+  let loopStart = voice.loopStart;
+  let loopEnd = voice.loopEnd;
+  let wait: f64 = 0;
+  for (let turns = 0, event = nextTurn(voice, null); event && turns < MOST_TURNS; turns++) {
+    const op = i32(event.command.op);
+    const change = changetype<SetVoiceCommand>(event.command);
+    const frames = max(0, event.key - now - wait);
+    if (started && !paused) playhead.advance(frames * rate * scale);
+    wait += frames;
+    if (op === SEEK) playhead.seek(changetype<SeekCommand>(event.command).position);
+    if (op === PLAY) started = true;
+    if (op === PAUSE_VOICE || op === RESUME_VOICE) paused = op === PAUSE_VOICE;
+    if (op === SET_VOICE) {
+      if (given(change.rate)) rate = change.rate;
+      if (change.loop === 0) playhead.leaveLoop();
+      if (given(change.loopStart)) loopStart = change.loopStart;
+      if (given(change.loopEnd)) loopEnd = change.loopEnd;
+      playhead.moveLoop(loopStart, loopEnd);
+    }
+    wantRoute(playhead, 0, max(fastest, rate * scale), wait);
+    event = nextTurn(voice, event);
   }
-  if (!voice.paused) playhead.advance(wait * speed);
-  if (change.loop === 0) playhead.leaveLoop();
-  if (given(change.loopStart) || given(change.loopEnd)) {
-    playhead.moveLoop(
-      given(change.loopStart) ? change.loopStart : voice.loopStart,
-      given(change.loopEnd) ? change.loopEnd : voice.loopEnd,
-    );
-  }
-  wantRoute(
-    playhead,
-    0,
-    given(change.rate) ? (speed * change.rate) / voice.rate.peakFrom(voice.clock.now) : speed,
-    wait,
-  );
 }
 
 function wantFor(voice: Voice, clip: Clip): void {
   if (!clip.paged) return;
   const wait = voice.started || voice.agenda.next === Infinity ? 0 : max(0, voice.agenda.next - voice.clock.now);
   locate(voice, clip);
-  const speed = speedOf(voice, playhead.step);
+  // Slow motion may end at any moment.
+  const speed = max(speedOf(voice, playhead.step), playhead.step);
   if (wait <= framesIn(AHEAD)) wantRoute(playhead, 0, speed, wait);
   // It may be told to leave its loop at the last moment.
   const untilEnd = (playhead.loopEnd - playhead.position) / speed;
@@ -82,9 +121,7 @@ function wantFor(voice: Voice, clip: Clip): void {
     playhead.leaveLoop();
     wantRoute(playhead, 0, speed, wait, framesIn(1.25));
   }
-  const until = voice.clock.now + framesIn(AHEAD);
-  for (let node = voice.agenda.top; node; node = following(node, until))
-    wantAfter(changetype<ScheduledEvent>(node), voice, clip, speed);
+  wantAfterTurns(voice, clip, speed);
 }
 
 function wantForTails(group: Group): void {
