@@ -44,10 +44,9 @@ export function readDelayed(present: usize, delays: Ramp, lane: i32, since: f32,
   // Mostly the delay stays between the same two frames, and whole vectors can be loaded.
   if (steady >= 1 && steady === f32x4.extract_lane(ends, 1)) {
     const whole = all(steady);
-    const oldest = present - 4 * i32(steady) - 8;
-    for (let at = 0; at < 4 * frames; at += 16) {
+    // `d` steps by itself. Otherwise V8 may convert `steady` on every turn, which makes each wait for the last.
+    for (let at = 0, d = present - 4 * i32(steady) - 8; at < 4 * frames; at += 16, d += 16) {
       const t = sub(mulAdd(slope, age, start), whole);
-      const d = oldest + at;
       v128.store(delayed + at, cubic(v128.load(d, 12), v128.load(d, 8), v128.load(d, 4), v128.load(d), t, half, sixth));
       age = add(age, step);
     }
