@@ -1,9 +1,10 @@
 import { fixed } from '../../src/common/simd/record';
-import { MAX_FRAMES, MAX_SAMPLES, resample, type Sweep, shortTable, toFixed } from '../../src/engine/dsp/resampler';
+import { resample, resamplePair, secondOut, shortTable } from '../../src/engine/dsp/resampler';
 import type { SincBank } from '../../src/engine/dsp/sinc-bank';
 import { SHORT_PHASES, SHORT_TAPS, type SincFilter } from '../../src/engine/dsp/sinc-filter';
+import { MAX_FRAMES, MAX_SAMPLES, type Sweep, toFixed } from '../../src/engine/dsp/sweep';
 
-const input: usize = memory.data(4 * MAX_SAMPLES, 16);
+const input: usize = memory.data(2 * 4 * MAX_SAMPLES, 16);
 const output: usize = memory.data(4 * (MAX_FRAMES + 4), 16);
 const short: SincFilter = fixed<SincFilter>();
 const bank: SincBank = fixed<SincBank>();
@@ -47,4 +48,10 @@ export function sampleCount(): i32 {
 
 export function run(from: i32, frames: i32): void {
   resample(filter, input, sweep, from, frames, output);
+}
+
+/** The second signal follows the first at `apart` samples. Returns the address of what was read from it. */
+export function runPair(apart: i32, from: i32, frames: i32): usize {
+  resamplePair(filter, input, 4 * apart, sweep, from, frames, output);
+  return secondOut;
 }

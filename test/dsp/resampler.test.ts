@@ -27,7 +27,7 @@ async function open(plan = [STOP, 6.2, 14.2, 420]) {
   return { dsp, read };
 }
 
-const { read } = await open();
+const { dsp, read } = await open();
 const wave = (cycles) => (place) => Math.sin(2 * Math.PI * cycles * place + 1);
 const placeOf = ({ start, rate, slope }, frame) => start + frame * rate + (slope * frame * (frame - 1)) / 2;
 const share = fc.integer({ min: 0, max: 1000 }).map((count) => count / 1000);
@@ -80,6 +80,20 @@ test('gives the same bits in any blocks, and reads only the samples that it asks
     }),
   );
 });
+
+test('reads a pair with the bits of two single signals, however unlike their levels', () =>
+  check(
+    fc.property(sweeps, share, (sweep, part) => {
+      const from = Math.floor(part * (sweep.frames - 1));
+      const sources = [wave(0.01), (place) => 1e-4 * wave(0.003)(place)];
+      const singles = sources.map((source) => read(source, sweep).subarray(from));
+      const first = dsp.setSweep(sweep.start, sweep.rate, sweep.slope, sweep.frames);
+      const inputs = sources.map((source) => signal(dsp.sampleCount(), (index) => source(first + index)));
+      new Float32Array(dsp.memory.buffer, dsp.inputAddress()).set(join(inputs));
+      const addresses = [dsp.outputAddress(), dsp.runPair(dsp.sampleCount(), from, sweep.frames - from)];
+      expect(addresses.map((at) => new Float32Array(dsp.memory.buffer, at, sweep.frames - from))).toEqual(singles);
+    }),
+  ));
 
 test.each([SHORT, 1.3, 5, 200])('keeps a constant, by the filter for rate %d', (band) => {
   expect(

@@ -3,16 +3,14 @@
 // A long filter spends its time on loading samples and weights, and a vector holds twice as many 16-bit integers as
 // floats. So the samples that it needs are first rounded to 16 bits, on a scale that fits the largest of them. That adds
 // noise about 90 dB below that peak, however loud or faint it is.
+//
+// Each loop works on four sums at a time: four frames of one signal, or two frames of a pair, which share their weights.
+// It is inlined for both cases, so that neither has a branch.
 
 import { add, all, largest, least, most, mul, negate } from '../../common/simd/lanes';
-import { MAX_TAPS, SHORT_PHASES, SHORT_TAPS, type SincFilter } from './sinc-filter';
+import { SHORT_PHASES, SHORT_TAPS, type SincFilter } from './sinc-filter';
+import { MAX_FRAMES, MAX_SAMPLES, ONE, type Sweep } from './sweep';
 
-/** The most frames in a sweep. */
-export const MAX_FRAMES = 128;
-/** The most samples to a frame: the highest playback rate times the highest Doppler ratio. */
-export const MAX_RATE = 256;
-/** The most samples that a sweep needs. */
-export const MAX_SAMPLES: i32 = (MAX_FRAMES + 3) * MAX_RATE + MAX_TAPS + 16;
 /** Fainter signals are rounded as if they had this peak, which keeps denormals away. */
 const FAINTEST: f32 = 1e-20;
 const EXPONENT_BITS = 0x7f800000;
@@ -21,46 +19,14 @@ const ROUNDER: f32 = 1.5 * 8388608;
 
 /** Where the short filter must keep its table. At a fixed address it is quicker to read. */
 export const shortTable: usize = memory.data(4 * SHORT_TAPS * SHORT_PHASES, 16);
-const rounded: usize = memory.data(2 * MAX_SAMPLES, 16);
+/** Where `resamplePair` writes its second signal. */
+export const secondOut: usize = memory.data(4 * MAX_FRAMES, 16);
+/** The bytes of one rounded signal. There is room for a pair. */
+const ROUNDED: usize = 2 * MAX_SAMPLES;
+const rounded: usize = memory.data(2 * ROUNDED, 16);
 /** For each frame, the bytes from `rounded` to its first sample, and the address of its row of the filter. */
 const windows: usize = memory.data(4 * MAX_FRAMES, 16);
 const rows: usize = memory.data(4 * MAX_FRAMES, 16);
-
-/** One sample, in a sweep's numbers. They have 32 bits of fraction, so that sums of them are exact and quick. */
-export const ONE: i64 = 0x100000000;
-
-/** @inline */
-export function toFixed(samples: f64): i64 {
-  return i64(nearest(samples * f64(ONE)));
-}
-
-/** Where a run of frames lies in a signal. Frame n is at `start + n × rate + n (n − 1) / 2 × slope`. */
-@unmanaged
-export class Sweep {
-  start: i64;
-  rate: i64;
-  slope: i64;
-  frames: i32;
-
-  /** Becomes so many frames of another, from its frame `first` on. @inline */
-  takePart(whole: Sweep, first: i64, frames: i32): void {
-    this.start = whole.start + whole.rate * first + whole.slope * ((first * (first - 1)) >> 1);
-    this.rate = whole.rate + whole.slope * first;
-    this.slope = whole.slope;
-    this.frames = frames;
-  }
-
-  /** The first sample that a filter needs for it. @inline */
-  firstSample(filter: SincFilter): i32 {
-    return i32(this.start >> 32) - ((filter.taps >> 1) - 1);
-  }
-
-  /** How many it needs from there on, in whole vectors. That covers the frames which only fill the output's last one. @inline */
-  sampleCount(filter: SincFilter): i32 {
-    const fastest = this.rate + max(0, this.slope) * this.frames;
-    return (i32((fastest * (this.frames + 3)) >> 32) + filter.taps + 9) & ~7;
-  }
-}
 
 /** One of a sweep's numbers in 32 bits, of which so many are fraction. Sums of these may wrap round. @inline */
 function narrow(samples: i64, bits: i32): i32 {
@@ -79,9 +45,22 @@ function totals(a: v128, b: v128, c: v128, d: v128): v128 {
   return add(v128.shuffle<f64>(ab, cd, 0, 2), v128.shuffle<f64>(ab, cd, 1, 3));
 }
 
-/** Four floats that add up to the frame at `place`, a sweep's number that counts floats from the start of memory. @inline */
-function shortProducts(place: i64): v128 {
-  const window = usize(place >> 32) << 2;
+/** Of so many frames, in whole vectors. @inline */
+function bytesOf(frames: i32): usize {
+  return 4 * ((frames + 3) & ~3);
+}
+
+/** @inline */
+function put(sums: v128, out: usize, at: usize, isPair: bool): void {
+  if (isPair) {
+    v128.store64_lane(out + at, sums, 0);
+    v128.store64_lane(at, sums, 1, secondOut);
+  } else v128.store(out + at, sums);
+}
+
+/** Four floats that add up to the frame at `place`, a sweep's number that counts floats from the address `base`. @inline */
+function shortProducts(place: i64, base: usize): v128 {
+  const window = base + (usize(place >> 32) << 2);
   // The top nine bits of the fraction, times the bytes of a row.
   const row = (u32(place) >> 23) << 5;
   return add(
@@ -90,32 +69,46 @@ function shortProducts(place: i64): v128 {
   );
 }
 
-function resampleShort(samples: usize, sweep: Sweep, from: i32, frames: i32, out: usize): void {
+/** @inline */
+function resampleShort(
+  samples: usize,
+  apart: usize,
+  sweep: Sweep,
+  from: i32,
+  frames: i32,
+  out: usize,
+  isPair: bool,
+): void {
   const slope = sweep.slope;
   let rate = sweep.rate;
   // Half a phase more, so that cutting off the rest rounds to the nearest.
-  let place = ONE * (samples >> 2) + (sweep.start & (ONE - 1)) + ONE / (2 * SHORT_PHASES);
-  place += rate * from + slope * ((from * (from - 1)) >> 1);
+  let a = ONE * (samples >> 2) + (sweep.start & (ONE - 1)) + ONE / (2 * SHORT_PHASES);
+  a += rate * from + slope * ((from * (from - 1)) >> 1);
   rate += slope * from;
-  for (let at = out, end = out + 4 * frames; at < end; at += 16) {
-    const a = shortProducts(place);
-    place += rate;
+  for (let at: usize = 0, end: usize = bytesOf(frames); at < end; at += isPair ? 8 : 16) {
+    const b = a + rate;
     rate += slope;
-    const b = shortProducts(place);
-    place += rate;
+    let c = a;
+    let d = b;
+    if (!isPair) {
+      c = b + rate;
+      rate += slope;
+      d = c + rate;
+      rate += slope;
+    }
+    put(
+      totals(shortProducts(a, 0), shortProducts(b, 0), shortProducts(c, apart), shortProducts(d, apart)),
+      out,
+      at,
+      isPair,
+    );
+    a = d + rate;
     rate += slope;
-    const c = shortProducts(place);
-    place += rate;
-    rate += slope;
-    const d = shortProducts(place);
-    place += rate;
-    rate += slope;
-    v128.store(at, totals(a, b, c, d));
   }
 }
 
-/** Rounds `count` floats into `rounded`. Returns what an integer of 1 stands for there. */
-function round(samples: usize, count: i32): f32 {
+/** Rounds `count` floats into `to`. Returns what an integer of 1 stands for there. */
+function round(samples: usize, count: i32, to: usize): f32 {
   const end = samples + 4 * count;
   let highest = all(FAINTEST);
   let lowest = highest;
@@ -128,7 +121,7 @@ function round(samples: usize, count: i32): f32 {
   const peak = largest(most(highest, negate(lowest)));
   const unit = reinterpret<f32>(reinterpret<i32>(peak) & EXPONENT_BITS) * f32(1.0 / 16384);
   const rounder = all(ROUNDER * unit);
-  for (let at = samples, to = rounded; at < end; at += 32, to += 16) {
+  for (let at = samples; at < end; at += 32, to += 16) {
     const early = i32x4.sub(add(v128.load(at), rounder), rounder);
     const late = i32x4.sub(add(v128.load(at, 16), rounder), rounder);
     v128.store(to, i16x8.narrow_i32x4_s(early, late));
@@ -176,19 +169,19 @@ function toFloats(integers: v128): v128 {
   return f32x4.convert_i32x4_s(integers);
 }
 
-/** Reads `rounded` by `windows` and `rows`, four frames at a time. */
-function convolve(rowBytes: usize, scale: v128, frames: i32, out: usize): void {
+/** Reads `rounded` by `windows` and `rows`. @inline */
+function convolve(rowBytes: usize, scale: v128, frames: i32, out: usize, isPair: bool): void {
   // The bytes of a row that do not make up sixteen weights.
   const odd = rowBytes & 16;
-  for (let at: usize = 0, end: usize = 4 * frames; at < end; at += 16) {
+  for (let at: usize = 0, end: usize = bytesOf(frames); at < end; at += isPair ? 8 : 16) {
     const windowA = load<usize>(at, windows);
     const windowB = load<usize>(at, windows + 4);
-    const windowC = load<usize>(at, windows + 8);
-    const windowD = load<usize>(at, windows + 12);
+    const windowC = isPair ? windowA + ROUNDED : load<usize>(at, windows + 8);
+    const windowD = isPair ? windowB + ROUNDED : load<usize>(at, windows + 12);
     const rowA = load<usize>(at, rows);
     const rowB = load<usize>(at, rows + 4);
-    const rowC = load<usize>(at, rows + 8);
-    const rowD = load<usize>(at, rows + 12);
+    const rowC = isPair ? rowA : load<usize>(at, rows + 8);
+    const rowD = isPair ? rowB : load<usize>(at, rows + 12);
     let a = products(windowA, rowA);
     let b = products(windowB, rowB);
     let c = products(windowC, rowC);
@@ -205,23 +198,51 @@ function convolve(rowBytes: usize, scale: v128, frames: i32, out: usize): void {
       c = i32x4.add(c, products(windowC + done, rowC + done));
       d = i32x4.add(d, products(windowD + done, rowD + done));
     }
-    v128.store(out + at, mul(totals(toFloats(a), toFloats(b), toFloats(c), toFloats(d)), scale));
+    put(mul(totals(toFloats(a), toFloats(b), toFloats(c), toFloats(d)), scale), out, at, isPair);
   }
 }
 
-/**
- * Writes `frames` frames of a sweep to `out`, from its frame `from` on, and up to three more to fill a vector. `samples`
- * points at the sweep's `firstSample`. A frame has the same bits whichever part of its sweep is asked for. @inline
- */
-export function resample(filter: SincFilter, samples: usize, sweep: Sweep, from: i32, frames: i32, out: usize): void {
+/** @inline */
+function run(
+  filter: SincFilter,
+  samples: usize,
+  apart: usize,
+  sweep: Sweep,
+  from: i32,
+  frames: i32,
+  out: usize,
+  isPair: bool,
+): void {
   const count = sweep.sampleCount(filter);
   assert(from + frames <= sweep.frames && sweep.frames <= MAX_FRAMES && count <= MAX_SAMPLES);
   if (filter.taps === SHORT_TAPS) {
     assert(filter.table === shortTable && filter.phases === SHORT_PHASES);
-    resampleShort(samples, sweep, from, frames, out);
+    resampleShort(samples, apart, sweep, from, frames, out, isPair);
     return;
   }
-  const unit = round(samples, count);
+  const scale = round(samples, count, rounded) / filter.sum;
+  const secondScale = isPair ? round(samples + apart, count, rounded + ROUNDED) / filter.sum : scale;
   locate(filter, sweep, clz(count), from, frames);
-  convolve(filter.rowBytes, all(unit / filter.sum), frames, out);
+  convolve(filter.rowBytes, f32x4(scale, scale, secondScale, secondScale), frames, out, isPair);
+}
+
+/**
+ * Writes `frames` frames of a sweep to `out`, from its frame `from` on, and up to three more to fill a vector. `samples`
+ * points at the sweep's `firstSample`. A frame has the same bits whichever part of its sweep is asked for.
+ */
+export function resample(filter: SincFilter, samples: usize, sweep: Sweep, from: i32, frames: i32, out: usize): void {
+  run(filter, samples, 0, sweep, from, frames, out, false);
+}
+
+/** As `resample`, and with the same bits, for two signals that lie so many bytes `apart`. */
+export function resamplePair(
+  filter: SincFilter,
+  samples: usize,
+  apart: usize,
+  sweep: Sweep,
+  from: i32,
+  frames: i32,
+  out: usize,
+): void {
+  run(filter, samples, apart, sweep, from, frames, out, true);
 }

@@ -19,3 +19,8 @@ export function addTo(at: usize, value: v128): void {
 export function addSignals(to: usize, from: usize, bytes: usize): void {
   for (let at: usize = 0; at < bytes; at += 16) addTo(to + at, v128.load(from + at));
 }
+
+/** Copies whole vectors, upwards. @inline */
+export function copySignal(to: usize, from: usize, frames: i32): void {
+  for (let at = 0; at < 4 * frames; at += 16) v128.store(to + at, v128.load(from + at));
+}

@@ -1,8 +1,8 @@
 // Read faster than it was sampled, a signal must first lose what would rise past half the sample rate. So a bank has a
 // filter for each of eight bands of rate to the octave, and designs it when it is first needed.
 
-import { MAX_RATE } from './resampler';
 import { SHORT_TAPS, type SincFilter } from './sinc-filter';
+import { MAX_RATE } from './sweep';
 
 /** From a rate of 1 to `MAX_RATE`. */
 const BANDS = 65;

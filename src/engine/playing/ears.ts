@@ -4,7 +4,7 @@ import { add, all, mul, mulAdd } from '../../common/simd/lanes';
 import { config } from '../core/state';
 import { MAX_GLIDING_DELAY, readDelayed } from '../dsp/interpolate';
 import { agesFrom, four } from '../dsp/ramp';
-import { addTo, SIGNAL } from '../dsp/signal';
+import { addTo, copySignal, SIGNAL } from '../dsp/signal';
 import { REAR, SHADOW } from '../mixer/bus';
 import type { Strip } from './strip';
 
@@ -36,21 +36,16 @@ function addToEar(strip: Strip, ear: i32, frames: i32, channels: usize): void {
   }
 }
 
-/** Copies whole vectors, upwards. @inline */
-function copy(to: usize, from: usize, frames: i32): void {
-  for (let at = 0; at < 4 * frames; at += 16) v128.store(to + at, v128.load(from + at));
-}
-
 export function panToEars(strip: Strip, signal: usize, frames: i32, channels: usize): void {
   const history = config.earHistory;
   assert(history <= MAX_GLIDING_DELAY);
-  if (strip.sounding) copy(present - 4 * history, strip.history, history);
+  if (strip.sounding) copySignal(present - 4 * history, strip.history, history);
   // Or the far ear would step from silence to the signal, part of the way into its fade.
   const before = strip.cutsIn ? v128.load32_splat(signal) : all(0);
   for (let at = present - 4 * history; !strip.sounding && at < present; at += 16) v128.store(at, before);
   strip.sounding = true;
   memory.copy(present, signal, 4 * frames);
-  copy(strip.history, present + 4 * (frames - history), history);
+  copySignal(strip.history, present + 4 * (frames - history), history);
   addToEar(strip, 0, frames, channels);
   addToEar(strip, 1, frames, channels);
 }

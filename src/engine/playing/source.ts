@@ -5,9 +5,10 @@ import { addressOf, fixed } from '../../common/simd/record';
 import { QUANTUM } from '../../protocol/constants';
 import { time } from '../core/state';
 import { agesFrom } from '../dsp/ramp';
-import { MAX_SAMPLES, ONE, resample, type Sweep, toFixed } from '../dsp/resampler';
-import { SIGNAL } from '../dsp/signal';
+import { resample, resamplePair, secondOut } from '../dsp/resampler';
+import { copySignal, SIGNAL } from '../dsp/signal';
 import type { SincFilter } from '../dsp/sinc-filter';
+import { MAX_SAMPLES, ONE, type Sweep, toFixed } from '../dsp/sweep';
 import type { Player } from './player';
 import type { Playhead } from './playhead';
 import { samplesAt } from './unroll';
@@ -20,6 +21,8 @@ const silence: usize = memory.data(SIGNAL, 16);
 const filtered: usize = memory.data(4 * SIGNAL, 16);
 let filteredPlayer: usize = 0;
 let filteredAt: f64 = 0;
+/** Whether the side signal, which is asked for next, has been resampled with the mid. */
+let sideIsRead = false;
 
 /** Moves `sweep` back into the loop if it starts beyond its end. Returns whether the loop has been round by then. */
 function wrapSweep(playhead: Playhead): bool {
@@ -49,8 +52,21 @@ function crossfade(player: Player, from: usize, signal: usize, frames: i32): voi
   }
 }
 
+/** Whether both its planes will be asked for, and can be resampled in one pass. @inline */
+function readsPair(player: Player): bool {
+  return (
+    player.planes > 1 && player.inside && player.formerFilter === player.filter && player.strip(1).gains.lanesOn !== 0
+  );
+}
+
 function fetchUneven(player: Player, plane: i32, frames: i32, spare: usize): usize {
   if (player.muted) return silence;
+  if (sideIsRead) {
+    assert(plane === 1);
+    sideIsRead = false;
+    copySignal(spare, secondOut, frames);
+    return spare;
+  }
   // The sweep is all that the ramps cover of this quantum, so that it is the same wherever blocks end.
   const toCome = i32(time.quantumEnd - time.now);
   const done = min(player.age, QUANTUM - toCome);
@@ -58,6 +74,13 @@ function fetchUneven(player: Player, plane: i32, frames: i32, spare: usize): usi
   const looped = player.inside ? player.playhead.looped : wrapSweep(player.playhead);
   if (sweep.rate === ONE && sweep.slope === 0 && (sweep.start & (ONE - 1)) === 0) {
     return samplesAt(player.playhead, looped, plane, i32(sweep.start >> 32), sweep.frames, spare) + 4 * done;
+  }
+  if (plane === 0 && readsPair(player)) {
+    const playhead = player.playhead;
+    const samples = playhead.samples + 4 * sweep.firstSample(player.filter);
+    resamplePair(player.filter, samples, playhead.stride, sweep, done, frames, spare);
+    sideIsRead = true;
+    return spare;
   }
   read(player, player.filter, looped, plane, done, frames, spare);
   if (player.formerFilter === player.filter) return spare;

@@ -1,7 +1,8 @@
 // A clip's samples as they are played: with its loop written out, and silence all round.
 
 import { fixed } from '../../common/simd/record';
-import { MAX_FRAMES, MAX_SAMPLES, resample, type Sweep, toFixed } from '../dsp/resampler';
+import { resample } from '../dsp/resampler';
+import { MAX_FRAMES, MAX_SAMPLES, type Sweep, toFixed } from '../dsp/sweep';
 import { copyFromPages } from './pages';
 import type { Clip, Playhead } from './playhead';
 import { convertingFilter } from './read-filters';
