@@ -1,15 +1,7 @@
 import { createOfflineRenderer } from 'volumetric-audio/offline';
 import { loadClip } from 'volumetric-audio/scene';
 import { openLive } from './context.js';
-
-export interface Loading {
-  /** Milliseconds. */
-  longest: number;
-  whole: number;
-}
-
-/** It goes ahead of all tasks that wait once its timer has fired. That can be late, so a gap may span two or three short tasks. */
-const tick = () => scheduler.postTask(() => {}, { priority: 'user-blocking', delay: 1 });
+import { type Loading, timeLoading } from './loading.js';
 
 const bytesAt = async (url: string): Promise<ArrayBuffer> => (await fetch(url)).arrayBuffer();
 
@@ -19,18 +11,7 @@ let live: ReturnType<typeof openLive> | undefined;
 export async function load(url: string, stream: boolean): Promise<Loading> {
   live ??= openLive();
   const [{ renderer }, bytes] = [await live, await bytesAt(url)];
-  const start = performance.now();
-  let [last, longest, done] = [start, 0, false];
-  const clip = loadClip(renderer, bytes, { stream }).finally(() => {
-    done = true;
-  });
-  while (!done) {
-    await tick();
-    longest = Math.max(longest, performance.now() - last);
-    last = performance.now();
-  }
-  (await clip).dispose();
-  return { longest, whole: last - start };
+  return timeLoading(() => loadClip(renderer, bytes, { stream }));
 }
 
 /** The share of a core that decoding and mixing take together. */

@@ -1,5 +1,5 @@
 import { median } from '../measure.js';
-import type { Loading } from '../page/clips.js';
+import type { Loading } from '../page/loading.js';
 import { printTable, target } from '../report.js';
 import { inBrowser, type Section } from '../section.js';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/paths.js';
-import type { Loading } from '../page/music.js';
+import type { Loading } from '../page/loading.js';
 import { race } from '../race.js';
 import { printTable, type Target, target } from '../report.js';
 import { inBrowser, type Section } from '../section.js';
