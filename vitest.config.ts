@@ -16,6 +16,8 @@ export default defineConfig({
     globalSetup: 'scripts/generated.ts',
     setupFiles: BUILD === 'release' ? [] : ['test/support/checked-kernel.ts'],
     tags: [{ name: 'long', description: 'Run by `npm run test:long`, and not by `npm test`.' }],
+    // Some tests expect errors, which React and three.js also log.
+    silent: 'passed-only',
     // Every few renderers' memory sets off a collection, and the other cores have tests of their own.
     execArgv: ['--single-threaded-gc'],
     testTimeout: TIMEOUT,

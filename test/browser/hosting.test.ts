@@ -1,3 +1,4 @@
+// @module-tag long
 import { describe, expect, test } from 'vitest';
 import { WORKLET_SOURCE } from '../../src/main/worklet-source.generated.js';
 import { VERSION } from '../../src/protocol/version.js';

@@ -1,3 +1,4 @@
+// @module-tag long
 import fc from 'fast-check';
 import { Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';

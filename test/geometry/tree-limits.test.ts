@@ -1,3 +1,4 @@
+// @module-tag long
 import { OctahedronGeometry } from 'three';
 import { expect, test } from 'vitest';
 import { nearestPoint } from '../../src/main/nearest-point.js';

@@ -62,7 +62,7 @@ describe('a prepared shape', () => {
     expect(lossOf(emitter)).toBeGreaterThan(40);
   });
 
-  test('may be too large for an emitter, and tells how far it has come', async () => {
+  test('may be too large for an emitter, and tells how far it has come', { tags: 'long' }, async () => {
     const positions = new Float32Array(9 * 200_001);
     // Paving, far below the house. Triangles with no area would take no work.
     for (let tile = 0; tile < 200_001; tile++) {

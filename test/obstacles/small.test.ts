@@ -1,3 +1,4 @@
+// @module-tag long
 import { describe, expect, test } from 'vitest';
 import type { ObstacleOptions } from '../../src/main/types.js';
 import { decibels, figure, random } from '../support/measure.js';
