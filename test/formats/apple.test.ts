@@ -139,9 +139,12 @@ describe("Core Audio's channel layout", () => {
   });
 });
 
-test('an MP3 from iTunes, with an ID3v2.2 tag and no LAME header, is read as ffmpeg reads it', async () => {
+test("an MP3 from iTunes, with an ID3v2.2 tag and no LAME header, has the stretch of ffmpeg's samples that it states", async () => {
   const text = '\0engiTunSMPB\0 00000000 00000210 000003D9 0000000000002717 00000000 00000000\0';
   const tag = concat('ID3\x02\0\0\0\0\x10\0', 'COM', bigEndian([3, text.length]), text.padEnd(2048 - 6, '\0'));
-  const file = concat(tag, readFileSync(byFfmpeg('-write_xing 0 -id3v2_version 0 a.mp3')));
-  expectSame((await decodeAudio(file)).channels, asFfmpegReads(save('a.mp3', file), 2), 1e-4);
+  const path = byFfmpeg('-write_xing 0 -id3v2_version 0 a.mp3');
+  // The comment counts from the end of the decoder's own delay.
+  const start = 0x210 + 529;
+  const stated = asFfmpegReads(path, 2).map((samples) => samples.subarray(start, start + 0x2717));
+  expectSame((await decodeAudio(concat(tag, readFileSync(path)))).channels, stated, 1e-4);
 });
