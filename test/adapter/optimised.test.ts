@@ -1,4 +1,3 @@
-// @module-tag long
 // A level that has been through an optimiser sounds as it did, or a message says what it has lost.
 import { pack } from 'gltfpack';
 import { describe, expect, test } from 'vitest';
