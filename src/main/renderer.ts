@@ -60,6 +60,12 @@ export async function createRenderer(context: AudioContextLike, options: Rendere
     stopWatching();
     link.post({ kind: 'dispose', fade: false }, []);
     node.port.close();
+    if (/out of memory/i.test(String(error))) {
+      throw new RangeError(
+        'Out of memory: there is no room for another renderer. Dispose of those that are not in use',
+        { cause: error },
+      );
+    }
     if (!/WebAssembly|wasm/i.test(String(error))) throw error;
     throw new Error(
       "The mixing kernel could not start. It needs WebAssembly with SIMD, and a Content Security Policy must have 'wasm-unsafe-eval' in script-src",

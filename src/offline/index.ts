@@ -52,7 +52,7 @@ class LocalRenderer extends RendererBase implements OfflineRenderer {
   constructor(session: Session, engine: Engine) {
     super(session, null);
     this.engine = engine;
-    engine.supplyPage = (clip, page, frame) => session.feeder?.supply(clip, page, frame);
+    engine.pages.supply = (clip, page, frame) => session.feeder?.supply(clip, page, frame);
     session.readDirectly = ({ id, address }) => (id <= this.knownId && this.engine?.read(address)) || null;
   }
 

@@ -63,6 +63,17 @@ export async function playOnForeignWrapper() {
   return { failure, ...(await playOffline({ createNode }, context)) };
 }
 
+/** Takes every WebAssembly memory that the page can have, as too many renderers would. */
+export async function refusalWithNoMemory() {
+  const memories = [];
+  await failureOf(
+    (async () => {
+      for (;;) memories.push(new WebAssembly.Memory({ initial: 1 }));
+    })(),
+  );
+  return { failure: await refusal(), taken: memories.length };
+}
+
 export async function badContexts() {
   const closed = new AudioContext();
   await closed.close();

@@ -127,6 +127,17 @@ describe("under script-src 'self'", () => {
   });
 });
 
+describe('on a page that has used up its WebAssembly memories', () => {
+  const run = usePage('hosting');
+
+  test('the refusal says so, and does not blame a policy', async () => {
+    const { failure, taken } = await run('refusalWithNoMemory');
+    expect(taken).toBeGreaterThan(0);
+    expect(failure).toMatch(/^RangeError: Out of memory.*Dispose/);
+    expect(failure).not.toContain('Policy');
+  });
+});
+
 test('an insecure page is told to use https', async ({ onTestFinished }) => {
   const { page, url, close } = await openPage('test/browser/hosting.page.ts');
   onTestFinished(close);

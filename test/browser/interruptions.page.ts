@@ -6,6 +6,8 @@ import { clipOf, playConstant, sleep, until } from './rig.js';
 const [LEFT, RIGHT] = [{ position: [-1, 0, 0] }, { position: [1, 0, 0] }];
 /** Seconds of the context's time that are kept. */
 const KEPT = 20;
+/** Seconds of rendering, by which the browser has optimized the code that calls the kernel. */
+const LONG = 120;
 
 /** Keeps its input in shared memory, by the context's frame, whatever the size of a quantum. */
 const TAP = `registerProcessor('tap', class extends AudioWorkletProcessor {
@@ -195,7 +197,8 @@ async function watched(host, transport) {
     const bytesHeld = watchMemory();
     return { bytesHeld, renderer: await createOfflineRenderer({ transport }), close() {} };
   }
-  const context = new AudioContext({ sampleRate: RATE });
+  const context =
+    host === 'live' ? new AudioContext({ sampleRate: RATE }) : new OfflineAudioContext(2, LONG * RATE, RATE);
   const source = `const bytesHeld = (${watchMemory})();
     registerProcessor('scales', class extends AudioWorkletProcessor {
       constructor() { super(); this.port.onmessage = () => this.port.postMessage(bytesHeld()); }
@@ -210,7 +213,7 @@ async function watched(host, transport) {
       port.onmessage = ({ data }) => resolve(data);
       port.postMessage(null);
     });
-  return { bytesHeld, renderer, close: () => context.close() };
+  return { bytesHeld, renderer, context, close: () => context.close() };
 }
 
 /** Gives the bytes held once they are no more than `wanted`, or after five seconds. */
@@ -232,6 +235,17 @@ export async function handlesAfterDisposal(host, transport) {
   const after = await settle(bytesHeld, 2 ** 21);
   await close();
   return { before, after };
+}
+
+export async function disposalAfterLongRender(host) {
+  const { renderer, bytesHeld, context } = await watched(host, 'shared-memory');
+  renderer.createEmitter().play(await silence(renderer, 32), { loop: true });
+  await renderer.flush();
+  const before = await bytesHeld();
+  if (context) await context.startRendering();
+  else for (let frame = 0; frame < LONG * RATE; frame += 128) renderer.render(128 / RATE);
+  renderer.dispose();
+  return { before, after: await settle(bytesHeld, 2 ** 21) };
 }
 
 /** Each level's clips are of other sizes, and are disposed of while they play. Gives the bytes held with each. */

@@ -90,6 +90,12 @@ describe.each(TRANSPORTS)('by %s', (transport) => {
   });
 });
 
+test.each(['offline', 'OfflineAudioContext'])('disposal frees the memory after a long render (%s)', async (host) => {
+  const { before, after } = await run('disposalAfterLongRender', host);
+  expect(before).toBeGreaterThan(32 * MEBIBYTE);
+  expect(after).toBeLessThanOrEqual(2 * MEBIBYTE);
+});
+
 test("terminated workers' buffers are released, while another worker drives on", async () => {
   const { driving, terminated, moved } = await run('terminatedWorkers', 3);
   expect(moved).toEqual([true, false, false, false]);

@@ -21,14 +21,28 @@ import { Workers } from './workers.js';
 const BLOCK_EFFORT = 2;
 const BLOCK_NOTICES = 4096;
 
+/** The pages of streams that the kernel asks for. */
+interface Pages {
+  /** A host with no deadline sets this, and sends the page before it returns. */
+  supply: Imports['supplyPage'];
+  wanted: WantedPage[];
+}
+
+/** Outside the class, so that the imports do not keep the engine: see `instantiate` in kernel.ts. */
+function importsFor(pages: Pages): Imports {
+  return {
+    // Addresses from 2 GiB on arrive as negative numbers.
+    supplyPage: (clip, page, frame) => pages.supply(clip >>> 0, page, frame),
+    wantPage: (clip, page, frames) => pages.wanted.push({ clip: clip >>> 0, page, frames }),
+  };
+}
+
 /**
  * The audio side as its host sees it: messages in, blocks out. The worklet and the offline renderer both hold one.
  * Both methods take the host's frame. The engine catches up with it, and never goes back.
  */
 export class Engine {
-  /** A host with no deadline sets this, and sends the page before it returns. */
-  supplyPage: Imports['supplyPage'] = () => {};
-  private readonly wanted: WantedPage[] = [];
+  readonly pages: Pages = { supply: () => {}, wanted: [] };
   /** The number of the last batch of commands that has been applied. */
   private applied = 0;
   private shared: { commands: Ring; notices: Ring; board: Board } | null = null;
@@ -39,11 +53,7 @@ export class Engine {
 
   constructor(config: EngineConfig, code: KernelCode) {
     this.places = config.places;
-    this.kernel = new Kernel(config, code, {
-      // Addresses from 2 GiB on arrive as negative numbers.
-      supplyPage: (clip, page, frame) => this.supplyPage(clip >>> 0, page, frame),
-      wantPage: (clip, page, frames) => this.wanted.push({ clip: clip >>> 0, page, frames }),
-    });
+    this.kernel = new Kernel(config, code, importsFor(this.pages));
     this.live = new LiveReader(this.kernel, 0);
     this.workers = new Workers(this.kernel, config.sampleRate);
   }
@@ -103,7 +113,7 @@ export class Engine {
       case 'forecast':
         this.collect(hostFrame, 0);
         kernel.call.forecastPages();
-        return { request, wanted: this.wanted.splice(0) };
+        return { request, wanted: this.pages.wanted.splice(0) };
       case 'report':
         this.collect(hostFrame, 0);
         return { request, report: this.report(message.effort) };

@@ -45,6 +45,19 @@ export interface Imports {
 
 let compiled: WebAssembly.Module | undefined;
 
+/**
+ * The functions are bound, since V8's optimized code keeps an instance that it calls directly, and all its memory,
+ * for as long as the scope lives. Code that calls a bound function is discarded when that is collected. The instance
+ * keeps `host`, so that must not lead back to the kernel once it is disposed of.
+ */
+function instantiate(code: KernelCode, host: Imports): Exports {
+  compiled ??= new WebAssembly.Module(code);
+  const { exports } = new WebAssembly.Instance(compiled, { host: { ...host } });
+  return Object.fromEntries(
+    Object.entries(exports).map(([name, value]) => [name, typeof value === 'function' ? value.bind(null) : value]),
+  ) as Exports;
+}
+
 /** The kernel, and views of its memory. Making a view allocates, so all are made beforehand, whenever memory has grown. */
 export class Kernel {
   readonly call: Exports;
@@ -64,8 +77,7 @@ export class Kernel {
   readonly config: EngineConfig;
 
   constructor(config: EngineConfig, code: KernelCode, host: Imports) {
-    compiled ??= new WebAssembly.Module(code);
-    const call = new WebAssembly.Instance(compiled, { host: { ...host } }).exports as unknown as Exports;
+    const call = instantiate(code, host);
     this.call = call;
     const heapStart = call.configure(
       config.sampleRate,
