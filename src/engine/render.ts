@@ -52,6 +52,7 @@ function control(): void {
 
 /** Children come before their parents. */
 function mix(offset: i32, frames: i32): void {
+  time.intoQuantum = QUANTUM - i32(time.quantumEnd - time.now);
   for (let link = groups.last; link; link = before(link)) {
     const group = link.of<Group>();
     mixPlayers(group.bus, frames);

@@ -22,12 +22,14 @@ export const COMMANDS = {
   createAssetList: ['data', 'length'],
   /**
    * A plane of `data` is `frames` samples, then both ends again, `edge` long and converted as a loop.
+   * One that is `dualMono` has two channels that are the same, and so no side plane.
    * One that is `paged` has there the table of its pages, which come ahead of time or else `onDemand`.
    */
   createClip: [
     'data',
     'frames',
     'planes',
+    'dualMono',
     'edge',
     'original',
     'originalFrames',

@@ -228,6 +228,24 @@ describe.each([44100, 48000])('at every rate, in a renderer at %d Hz', (sampleRa
     expect(figure(`largest spur at ${sampleRate} Hz, dB`, spur)).toBeLessThan(-60);
   });
 
+  test.each([16000, 22050, 32000, 44100, 48000, 96000])(
+    'a tone stays pure in a long clip, which keeps its own %d Hz',
+    async (clipRate) => {
+      const hertz = Math.min(10000, 0.36 * clipRate);
+      const { renderer, loop, renderFrames } = await stage({ sampleRate, maxEmitters: 100 });
+      const samples = signal(20 * clipRate, (frame) => Math.sin((2 * Math.PI * hertz * frame) / clipRate));
+      const clip = await renderer.createClip({ sampleRate: clipRate, channels: [samples] });
+      // Where it is read at about one sample a frame, the filter changes.
+      const edges = [1, 1.001, 1.03, 1.06, 1.062].map((samplesPerFrame) => (samplesPerFrame * sampleRate) / clipRate);
+      for (const rate of [...rates, ...edges].filter((rate) => hertz * rate < 19000)) {
+        const { playback } = loop(RIGHT, clip, { rate });
+        const heard = renderFrames(4400).right.subarray(-4096);
+        expect.soft(level(heard) + largestSpur(heard), `at rate ${rate}`).toBeLessThan(-60);
+        playback.stop({ fade: 0 });
+      }
+    },
+  );
+
   test('a tone that would fold back to 20 kHz is gone', async () => {
     const hertzFor = (rate) => (sampleRate - 20000) / rate;
     const alias = await worst((rate) => (hertzFor(rate) < 20000 ? hertzFor(rate) : 0), level);

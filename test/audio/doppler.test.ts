@@ -23,13 +23,10 @@ describe('Doppler', () => {
     expect(figure('1 kHz approaching at 30 m/s, spur in dB', largestSpur(heard))).toBeLessThan(-60);
   });
 
-  test.each([
-    [4000, -60],
-    [8000, -40],
-  ])('a %d Hz tone has nothing spurious above %d dB', async (hertz, bound) => {
+  test.each([4000, 8000])('a %d Hz tone has nothing spurious above −60 dB', async (hertz) => {
     const { emitter, settled } = await siren(to(100), hertz);
     emitter.setTransform(to(70), { at: 1 });
-    expect(figure(`${hertz} Hz approaching at 30 m/s, spur in dB`, largestSpur(settled()))).toBeLessThan(bound);
+    expect(figure(`${hertz} Hz approaching at 30 m/s, spur in dB`, largestSpur(settled()))).toBeLessThan(-60);
   });
 
   test.each([
@@ -96,7 +93,7 @@ describe('Doppler', () => {
     const { right } = drive(gameFrames(90), (time) => emitter.setTransform(to(100 - 30 * time)));
     const heard = right.subarray(-16384);
     expect(Math.abs(pitch(heard) - 1096)).toBeLessThan(2);
-    expect(figure('1 kHz approaching by live writes at 60 Hz, spur in dB', largestSpur(heard))).toBeLessThan(-40);
+    expect(figure('1 kHz approaching by live writes at 60 Hz, spur in dB', largestSpur(heard))).toBeLessThan(-60);
   });
 
   test('walking along a wall leaves the pitch alone', async () => {

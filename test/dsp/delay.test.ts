@@ -28,3 +28,13 @@ test.each([
   const expected = (frame) => Math.sin((2 * Math.PI * 1000 * (frame - from - ((to - from) * frame) / frames)) / RATE);
   expect(deviation(heard.subarray(512), (frame) => expected(frame + 512))).toBeLessThan(1e-4);
 });
+
+test.each([
+  [3.9, 4.2],
+  [1, 30],
+  [500, 1],
+])('a delay that glides from %d to %d frames gives the same bits wherever its blocks end', (from, to) => {
+  parts.startRamp(from, to, 1000);
+  const [whole, cut] = [[128], UNEVEN].map((blocks) => through(parts.glide, noise(1000), { blocks }));
+  expect(deviation(cut, whole)).toBe(0);
+});

@@ -45,11 +45,16 @@ test('the one-pole high-pass is of the first order', () => {
   expectLevels(heard, (hertz) => -decibels(1 + ((Math.PI * 1800) / RATE / warp(hertz)) ** 2), 0.01);
 });
 
-test('the muffler is four one-pole low-passes for the air, and two for a wall', () => {
+test.each([
+  [0.2, 0.8],
+  [0.2, 0],
+  [0, 0.8],
+  [0, 0],
+])('the muffler is four low-passes with a pole of %d for the air, and two of %d for a wall', (air, wall) => {
   const loss = (pole, hertz) =>
     decibels((1 - 2 * pole * Math.cos((2 * Math.PI * hertz) / RATE) + pole * pole) / (1 - pole) ** 2);
-  const heard = through(parts.muffle, click(4096), { settings: [0.2, 0.8] });
-  expectLevels(heard, (hertz) => -4 * loss(0.2, hertz) - 2 * loss(0.8, hertz), 0.01);
+  const heard = through(parts.muffle, click(4096), { settings: [air, wall] });
+  expectLevels(heard, (hertz) => -4 * loss(air, hertz) - 2 * loss(wall, hertz), 0.01);
 });
 
 test.each([[[1, 1, 1]], [[0.5, 0.1, 0.01]], [[0.02, 0.2, 0.9]], [[0.3, 0.6, 0.2]], [[0.8, 0.2, 0.7]]])(

@@ -6,7 +6,7 @@ import type { Decorrelator } from '../../src/engine/dsp/decorrelator';
 import type { DelayLine } from '../../src/engine/dsp/delay';
 import type { Highpass } from '../../src/engine/dsp/highpass';
 import { deinterleave, interleaved, interleaveFour } from '../../src/engine/dsp/interleave';
-import { MAX_GLIDING_DELAY, readDelayed } from '../../src/engine/dsp/interpolate';
+import { readDelayed } from '../../src/engine/dsp/interpolate';
 import { type Limiter, limiterBytes } from '../../src/engine/dsp/limiter';
 import { type Lowpass, lowpassDepthOf, lowpassParametersOf } from '../../src/engine/dsp/lowpass';
 import type { Muffler, OnePoleHighpass } from '../../src/engine/dsp/one-pole';
@@ -16,6 +16,7 @@ import { type Crossovers, fitShelves, type ShelfFit, type Shelves, tuneCrossover
 import { SIGNAL } from '../../src/engine/dsp/signal';
 
 const RATE: f32 = 48000;
+const LEAD_IN = 512;
 
 @unmanaged
 class Parts {
@@ -73,10 +74,10 @@ export function delay(frames: i32): void {
 
 /** By the ramp. It keeps the whole input, after some silence. */
 export function glide(frames: i32, done: i32): void {
-  const present = lines + 4 * (MAX_GLIDING_DELAY + done);
-  if (done === 0) memory.fill(lines, 0, 4 * MAX_GLIDING_DELAY);
+  const present = lines + 4 * (LEAD_IN + done);
+  if (done === 0) memory.fill(lines, 0, 4 * LEAD_IN);
   memory.copy(present, signals, 4 * frames);
-  memory.copy(signals, readDelayed(present, parts.ramp, 0, f32(done), frames, spare), 4 * frames);
+  memory.copy(signals, readDelayed(present, 0, parts.ramp, 0, f32(done), frames, spare), 4 * frames);
 }
 
 export function tuneLowpass(from: f64, to: f64, frames: f32): void {

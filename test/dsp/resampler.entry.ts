@@ -1,11 +1,12 @@
 import { fixed } from '../../src/common/simd/record';
-import { resample, resamplePair, secondOut, shortTable } from '../../src/engine/dsp/resampler';
+import { resample, shortTable } from '../../src/engine/dsp/resampler';
+import { SIGNAL } from '../../src/engine/dsp/signal';
 import type { SincBank } from '../../src/engine/dsp/sinc-bank';
 import { SHORT_PHASES, SHORT_TAPS, type SincFilter } from '../../src/engine/dsp/sinc-filter';
-import { MAX_FRAMES, MAX_SAMPLES, type Sweep, toFixed } from '../../src/engine/dsp/sweep';
+import { MAX_SAMPLES, type Sweep, toFixed } from '../../src/engine/dsp/sweep';
 
 const input: usize = memory.data(2 * 4 * MAX_SAMPLES, 16);
-const output: usize = memory.data(4 * (MAX_FRAMES + 4), 16);
+const output: usize = memory.data(2 * SIGNAL, 16);
 const short: SincFilter = fixed<SincFilter>();
 const bank: SincBank = fixed<SincBank>();
 const sweep: Sweep = fixed<Sweep>();
@@ -47,11 +48,11 @@ export function sampleCount(): i32 {
 }
 
 export function run(from: i32, frames: i32): void {
-  resample(filter, input, sweep, from, frames, output);
+  resample(filter, input, 0, sweep, from, frames, output);
 }
 
 /** The second signal follows the first at `apart` samples. Returns the address of what was read from it. */
 export function runPair(apart: i32, from: i32, frames: i32): usize {
-  resamplePair(filter, input, 4 * apart, sweep, from, frames, output);
-  return secondOut;
+  resample(filter, input, 4 * apart, sweep, from, frames, output);
+  return output + SIGNAL;
 }

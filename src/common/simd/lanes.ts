@@ -151,6 +151,11 @@ export function squaredNorm(a: v128): f32 {
   return first(squares) + f32x4.extract_lane(squares, 1) + f32x4.extract_lane(squares, 2);
 }
 
+/** The largest power of two that each size reaches, or 0 for a denormal. @inline */
+export function powerOfTwoIn(a: v128): v128 {
+  return v128.and(a, i32x4.splat(0x7f800000));
+}
+
 export function largest(a: v128): f32 {
   const pairs = most(a, v128.shuffle<f32>(a, a, 2, 3, 0, 1));
   return max(first(pairs), f32x4.extract_lane(pairs, 1));
@@ -159,4 +164,11 @@ export function largest(a: v128): f32 {
 export function total(a: v128): f32 {
   const pairs = add(a, v128.shuffle<f32>(a, a, 2, 3, 0, 1));
   return first(pairs) + f32x4.extract_lane(pairs, 1);
+}
+
+/** The sum of each vector's lanes. @inline */
+export function totals(a: v128, b: v128, c: v128, d: v128): v128 {
+  const ab = add(v128.shuffle<f32>(a, b, 0, 4, 1, 5), v128.shuffle<f32>(a, b, 2, 6, 3, 7));
+  const cd = add(v128.shuffle<f32>(c, d, 0, 4, 1, 5), v128.shuffle<f32>(c, d, 2, 6, 3, 7));
+  return add(v128.shuffle<f64>(ab, cd, 0, 2), v128.shuffle<f64>(ab, cd, 1, 3));
 }

@@ -43,6 +43,8 @@ class Time {
   batches: f64;
   /** Not frames: the place, in the order of the calls, of the command that is being carried out. */
   call: f64;
+  /** While a block is mixed: how many frames of its quantum came before it. */
+  intoQuantum: i32;
 }
 
 export const config: Config = fixed<Config>();

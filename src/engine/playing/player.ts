@@ -54,7 +54,7 @@ export class Player extends HeapNode {
   /** Whether all that they need for the sweep lies in the clip as it is to be played. */
   inside: bool;
 
-  // What every block reads lies together, with the first strip's gains, in two cache lines.
+  // What every block reads lies together, with the first strip's gains.
   /** The `TapLine` that it also writes to, or 0. */
   tapLine: usize;
   listed: Inline<Link>;

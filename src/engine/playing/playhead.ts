@@ -1,5 +1,6 @@
 import { Asset } from '../core/asset';
 import { config } from '../core/state';
+import { SHORT_RATE } from './read-filters';
 
 /** Frames. A shorter loop is a pitch rather than a beat, and lasts a whole number of its clip's frames. */
 const SHORTEST_BEAT = 1024;
@@ -22,6 +23,8 @@ export class Clip extends Asset {
   ownRate: bool;
   /** Whether the host brings a page at the moment that it is read. */
   onDemand: bool;
+  /** Whether its one plane stands for two channels that are the same. */
+  dualMono: bool;
 }
 
 /** The exact place in a clip, in frames of its `data`, and the way on from there. */
@@ -52,7 +55,10 @@ export class Playhead {
   looped: bool;
   /** As the clip's. */
   paged: bool;
-  /** Up to so many samples a frame, it reads by the filter that converts a clip. 0 for one at the renderer's rate. */
+  /**
+   * Up to so many samples a frame, it reads by the filter that converts a clip. 0 for one at the renderer's rate. The
+   * short filter never serves instead: a low sample rate has tones near its top, of which that leaves images.
+   */
   convertsUpTo: f32;
 
   /** Times are in seconds. */
@@ -64,7 +70,7 @@ export class Playhead {
     this.stride = 4 * (clip.frames + 2 * clip.edge);
     this.paged = clip.paged;
     if (loops || clip.ownRate) this.step += excess(this.framesPerSecond / config.sampleRate);
-    if (clip.ownRate && this.step !== 1) this.convertsUpTo = f32(max(1, 1.001 * this.step));
+    if (clip.ownRate && this.step !== 1) this.convertsUpTo = f32(1.001 * max(SHORT_RATE, this.step));
     this.drift = f32(abs(this.step - 1));
     if (loops) this.enterLoop(loopStart, loopEnd);
   }

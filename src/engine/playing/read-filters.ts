@@ -7,7 +7,7 @@ import type { SincBank } from '../dsp/sinc-bank';
 import { SHORT_PHASES, SHORT_TAPS, type SincFilter } from '../dsp/sinc-filter';
 
 /** Up to this rate only the last 6 % of the spectrum folds back, into itself, and the short filter serves. */
-const SHORT_RATE = 1.06;
+export const SHORT_RATE = 1.06;
 /** Of the Kaiser window. It keeps a tone up to 10 kHz clean, and an alias down, by about 65 dB. */
 const BETA: f32 = 6.5;
 /** Hertz. No alias lands below the first, and at the top of its band of rates a filter is 1 dB down at the second. */

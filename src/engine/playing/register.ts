@@ -14,6 +14,7 @@ function createClip(command: CreateClipCommand): void {
   const clip = createAsset<Clip>(command.target, command.data);
   clip.frames = i32(command.frames);
   clip.planes = i32(command.planes);
+  clip.dualMono = command.dualMono === 1;
   clip.duration = command.duration;
   clip.ownRate = command.ownRate === 1;
   clip.paged = command.paged === 1;

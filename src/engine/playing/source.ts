@@ -1,11 +1,11 @@
 // Reading a player's samples, at its rate.
 
 import { all, blend, mul } from '../../common/simd/lanes';
-import { addressOf, fixed } from '../../common/simd/record';
+import { fixed } from '../../common/simd/record';
 import { QUANTUM } from '../../protocol/constants';
 import { time } from '../core/state';
 import { agesFrom } from '../dsp/ramp';
-import { resample, resamplePair, secondOut } from '../dsp/resampler';
+import { resample } from '../dsp/resampler';
 import { copySignal, SIGNAL } from '../dsp/signal';
 import type { SincFilter } from '../dsp/sinc-filter';
 import { MAX_SAMPLES, ONE, type Sweep, toFixed } from '../dsp/sweep';
@@ -15,14 +15,9 @@ import { samplesAt } from './unroll';
 
 const sweep: Sweep = fixed<Sweep>();
 const unrolled: usize = memory.data(4 * (MAX_SAMPLES + 4), 16);
-const former: usize = memory.data(SIGNAL, 16);
-const silence: usize = memory.data(SIGNAL, 16);
-/** What has come out of an insert: whose, and on which rendered frame. */
+const former: usize = memory.data(2 * SIGNAL, 16);
+/** An insert works on four signals. */
 const filtered: usize = memory.data(4 * SIGNAL, 16);
-let filteredPlayer: usize = 0;
-let filteredAt: f64 = 0;
-/** Whether the side signal, which is asked for next, has been resampled with the mid. */
-let sideIsRead = false;
 
 /** Moves `sweep` back into the loop if it starts beyond its end. Returns whether the loop has been round by then. */
 function wrapSweep(playhead: Playhead): bool {
@@ -32,15 +27,27 @@ function wrapSweep(playhead: Playhead): bool {
   return true;
 }
 
-/** Resamples a plane along `sweep`, from its frame `from` on. */
-function read(player: Player, filter: SincFilter, looped: bool, plane: i32, from: i32, frames: i32, out: usize): void {
+/** Resamples one or both planes along `sweep`, from its frame `from` on. */
+function read(player: Player, filter: SincFilter, looped: bool, planes: i32, from: i32, frames: i32, out: usize): void {
   const playhead = player.playhead;
   const first = sweep.firstSample(filter);
-  assert(!player.inside || playhead.holds(first, sweep.sampleCount(filter), playhead.looped));
-  const samples = player.inside
-    ? playhead.samples + plane * playhead.stride + 4 * first
-    : samplesAt(playhead, looped, plane, first, sweep.sampleCount(filter), unrolled);
-  resample(filter, samples, sweep, from, frames, out);
+  if (player.inside) {
+    assert(playhead.holds(first, sweep.sampleCount(filter), playhead.looped));
+    resample(filter, playhead.samples + 4 * first, planes > 1 ? playhead.stride : 0, sweep, from, frames, out);
+    return;
+  }
+  for (let plane = 0; plane < planes; plane++) {
+    const samples = samplesAt(playhead, looped, plane, first, sweep.sampleCount(filter), unrolled);
+    resample(filter, samples, 0, sweep, from, frames, out + plane * SIGNAL);
+  }
+}
+
+/** As `read`, for a sweep that steps from one whole frame to the next. */
+function copy(playhead: Playhead, looped: bool, planes: i32, from: i32, frames: i32, out: usize): void {
+  for (let plane = 0; plane < planes; plane++, out += SIGNAL) {
+    const samples = samplesAt(playhead, looped, plane, i32(sweep.start >> 32), sweep.frames, out) + 4 * from;
+    if (samples !== out) copySignal(out, samples, frames);
+  }
 }
 
 /** Fades `signal` in over a player's ramps, and `from` out. */
@@ -52,61 +59,43 @@ function crossfade(player: Player, from: usize, signal: usize, frames: i32): voi
   }
 }
 
-/** Whether both its planes will be asked for, and can be resampled in one pass. @inline */
-function readsPair(player: Player): bool {
-  return (
-    player.planes > 1 && player.inside && player.formerFilter === player.filter && player.strip(1).gains.lanesOn !== 0
-  );
-}
-
-function fetchUneven(player: Player, plane: i32, frames: i32, spare: usize): usize {
-  if (player.muted) return silence;
-  if (sideIsRead) {
-    assert(plane === 1);
-    sideIsRead = false;
-    copySignal(spare, secondOut, frames);
-    return spare;
+function readUneven(player: Player, planes: i32, frames: i32, out: usize): void {
+  if (player.muted) {
+    memory.fill(out, 0, planes * SIGNAL);
+    return;
   }
   // The sweep is all that the ramps cover of this quantum, so that it is the same wherever blocks end.
-  const toCome = i32(time.quantumEnd - time.now);
-  const done = min(player.age, QUANTUM - toCome);
+  const toCome = QUANTUM - time.intoQuantum;
+  const done = min(player.age, time.intoQuantum);
   sweep.takePart(player.sweep, player.age - done, done + min(toCome, player.span - player.age));
   const looped = player.inside ? player.playhead.looped : wrapSweep(player.playhead);
   if (sweep.rate === ONE && sweep.slope === 0 && (sweep.start & (ONE - 1)) === 0) {
-    return samplesAt(player.playhead, looped, plane, i32(sweep.start >> 32), sweep.frames, spare) + 4 * done;
+    copy(player.playhead, looped, planes, done, frames, out);
+    return;
   }
-  if (plane === 0 && readsPair(player)) {
-    const playhead = player.playhead;
-    const samples = playhead.samples + 4 * sweep.firstSample(player.filter);
-    resamplePair(player.filter, samples, playhead.stride, sweep, done, frames, spare);
-    sideIsRead = true;
-    return spare;
-  }
-  read(player, player.filter, looped, plane, done, frames, spare);
-  if (player.formerFilter === player.filter) return spare;
-  read(player, player.formerFilter, looped, plane, done, frames, former);
-  crossfade(player, former, spare, frames);
+  read(player, player.filter, looped, planes, done, frames, out);
+  if (player.formerFilter === player.filter) return;
+  read(player, player.formerFilter, looped, planes, done, frames, former);
+  for (let plane = 0; plane < planes; plane++) crossfade(player, former + plane * SIGNAL, out + plane * SIGNAL, frames);
+}
+
+/** All its planes go through the insert, so that their states keep up. */
+function readInserted(player: Player, planes: i32, frames: i32, out: usize): void {
+  memory.fill(filtered, 0, 4 * SIGNAL);
+  readUneven(player, player.planes, frames, filtered);
+  player.cold.insert.run(filtered, frames);
+  memory.copy(out, filtered, planes * SIGNAL);
+}
+
+/** Points at the next `frames` samples of the mid. `spare` has room for a signal of each of the `planes`. @inline */
+export function fetch(player: Player, planes: i32, frames: i32, spare: usize): usize {
+  if (player.straight) return player.cursor + 4 * player.age;
+  if (player.inserted) readInserted(player, planes, frames, spare);
+  else readUneven(player, planes, frames, spare);
   return spare;
 }
 
-/** Both planes go through the insert at once, when the first is asked for. */
-function fetchInserted(player: Player, plane: i32, frames: i32, spare: usize): usize {
-  if (filteredPlayer !== addressOf(player) || filteredAt !== time.rendered) {
-    filteredPlayer = addressOf(player);
-    filteredAt = time.rendered;
-    memory.fill(filtered, 0, 4 * SIGNAL);
-    for (let each = 0; each < i32(player.planes); each++) {
-      memory.copy(filtered + each * SIGNAL, fetchUneven(player, each, frames, spare), 4 * frames);
-    }
-    player.cold.insert.run(filtered, frames);
-  }
-  memory.copy(spare, filtered + plane * SIGNAL, 4 * frames);
-  return spare;
-}
-
-/** Points at the next `frames` samples of one of a player's planes, using `spare` if need be. @inline */
-export function fetch(player: Player, plane: i32, frames: i32, spare: usize): usize {
-  if (!player.straight)
-    return player.inserted ? fetchInserted(player, plane, frames, spare) : fetchUneven(player, plane, frames, spare);
-  return player.cursor + 4 * player.age + (plane === 0 ? 0 : player.playhead.stride);
+/** Where the second plane lies, given what `fetch` returned. @inline */
+export function sideOf(player: Player, midSignal: usize): usize {
+  return midSignal + (player.straight ? player.playhead.stride : SIGNAL);
 }

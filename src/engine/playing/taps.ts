@@ -1,7 +1,7 @@
 // Delayed copies of players' sound, each with a place of its own. A feature owns the line and sets its taps.
 // A line is apart from its players, so that what is on its way goes on after they have ended.
 
-import { add, all, mul, mulAdd } from '../../common/simd/lanes';
+import { add, all, first, mul, mulAdd } from '../../common/simd/lanes';
 import { addressOf, blank } from '../../common/simd/record';
 import { QUANTUM, type SIGNAL_FRAMES, TAPS } from '../../protocol/constants';
 import { OUTPUT_HEADPHONES } from '../../protocol/kernel.generated';
@@ -28,7 +28,7 @@ export class Tap {
   /** Its delay is `base` whole frames, and the first lane of `glide`, which is 1 or more. */
   glide: Inline<Ramp>;
   base: i32;
-  /** Frames, at the end of the ramps. */
+  /** Frames, at the end of the ramps. `rebase` ends them where they have got to. */
   delay: f32;
   strip: Inline<Strip>;
 
@@ -40,6 +40,7 @@ export class Tap {
   rebase(age: f32, arrived: bool): void {
     const strip = this.strip;
     this.glide.rebase(age, arrived);
+    this.delay = f32(this.base) + first(this.glide.start);
     strip.gains.rebase(age, arrived);
     for (let row = 0; row < FILTER_ROWS; row++) strip.filters[row].rebase(age, arrived);
     for (let sections = strip.routed; sections !== 0; sections &= sections - 1)
@@ -62,7 +63,7 @@ export class Tap {
   /** Follows `rebase` or `snap`. `delay` is 1 or more, and within `LONGEST_GLIDE` of the last. `pace` is one over the frames. */
   retarget(delay: f32, placement: Placement, gain: f32, pace: f32): void {
     const strip = this.strip;
-    const from = f32x4.extract_lane(this.glide.start, 0);
+    const from = first(this.glide.start);
     const base = max(0, i32(min(from + f32(this.base), delay)) - 1);
     this.glide.start = all(from + f32(this.base - base));
     this.glide.retarget(all(delay - f32(base)), all(pace));
@@ -164,9 +165,10 @@ export class TapLine {
   /** Writes a tap's copy of the frames that were last committed to `out`. */
   read(tap: Tap, frames: i32, out: usize): void {
     const present = blocks + 4 * QUANTUM;
+    assert(first(tap.glide.at(f32(this.age))) < f32(QUANTUM - 2));
     memory.copy(blocks, this.samples.tap(tap.base + frames + QUANTUM), 4 * QUANTUM);
     memory.copy(present, this.samples.tap(tap.base + frames), 4 * QUANTUM);
-    const signal = readDelayed(present, tap.glide, 0, f32(this.age), frames, out);
+    const signal = readDelayed(present, 0, tap.glide, 0, f32(this.age), frames, out);
     if (signal !== out) memory.copy(out, signal, 4 * frames);
   }
 }

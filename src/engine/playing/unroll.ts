@@ -76,7 +76,7 @@ function convertSeam(playhead: Playhead, looped: bool, plane: i32, first: i32, c
     seamSweep.start = toFixed(rate * (first + done));
     seamSweep.frames = min(SEAM_PIECE, count - done);
     tape.read(seamSweep.firstSample(filter), seamSweep.sampleCount(filter), originals);
-    resample(filter, originals, seamSweep, 0, seamSweep.frames, seamPiece);
+    resample(filter, originals, 0, seamSweep, 0, seamSweep.frames, seamPiece);
     memory.copy(out + 4 * done, seamPiece, 4 * seamSweep.frames);
   }
 }

@@ -104,7 +104,7 @@ export function beginVoice(voice: Voice): void {
   voice.reviewFades();
   voice.startedAt = voice.clock.now;
   voice.since = voice.startedAt;
-  emitter.stereo = clip.planes > 1;
+  emitter.stereo = clip.planes > 1 || clip.dualMono;
   emitter.voices.add(voice.listed, addressOf(voice));
   if (voice.input >= 0) inputs.add(voice.peer, addressOf(voice));
   if (!(emitter.traits & IS_REVERB)) count(VIRTUAL_VOICES, 1);

@@ -1,5 +1,5 @@
 import { checkKeys, checkName, checkNumber, wrongType } from '../../common/check.js';
-import { createPacer, type Pacer } from '../../common/slices.js';
+import { createPacer, type Pacer, runInSlices } from '../../common/slices.js';
 import { AT_ONCE } from '../../protocol/batch.js';
 import { LONG_CLIP } from '../../protocol/constants.js';
 import type { Region } from '../transport/memory-map.js';
@@ -8,7 +8,7 @@ import { PIECE_BYTES, PIECES_IN_FLIGHT } from '../transport/uploads.js';
 import type { Clip, ClipSource, CreateClipOptions } from '../types.js';
 import { MAX_SAMPLE_RATE } from '../validate/options.js';
 import { readChannels } from './channels.js';
-import { planeWeights } from './downmix.js';
+import { isDualMono, planeWeights } from './downmix.js';
 import { Resampler } from './resample.js';
 import { Source } from './source.js';
 
@@ -73,7 +73,7 @@ export async function createClip(session: Session, audio: ClipSource, options: C
   const { onProgress = () => {} } = options;
   if (typeof onProgress !== 'function') throw wrongType('options.onProgress', onProgress, 'a function');
   const pace = createPacer();
-  const channels = readChannels(audio);
+  const channels = [...readChannels(audio)];
   const originalFrames = channels[0].length;
   const duration = originalFrames / checkNumber('audio.sampleRate', audio.sampleRate, 1000, MAX_SAMPLE_RATE);
   const convertedFrames = Math.max(1, Math.round(duration * session.config.sampleRate));
@@ -85,6 +85,8 @@ export async function createClip(session: Session, audio: ClipSource, options: C
   const keepsOriginal = hasOwnSamples && !ownRate;
   const frames = ownRate ? originalFrames : convertedFrames;
   const planes = planeWeights(audio);
+  const dualMono = await runInSlices(isDualMono(channels));
+  if (dualMono) planes.pop();
   const resampler = new Resampler(channels, frames);
   const { edge } = resampler;
 
@@ -104,6 +106,7 @@ export async function createClip(session: Session, audio: ClipSource, options: C
     data,
     frames,
     planes: planes.length,
+    dualMono: +dualMono,
     edge,
     original,
     originalFrames,

@@ -1,4 +1,5 @@
 import { createPacer, runInSlices, type Steps } from '../../common/slices.js';
+import { isDualMono } from '../../main/clips/downmix.js';
 import type { Decodable } from '../../main/clips/resample.js';
 import type { ClipSource } from '../../main/types.js';
 import { PAGE_FRAMES } from '../../protocol/constants.js';
@@ -106,7 +107,8 @@ export async function decodeWhole(audio: OpenAudio, { signal, onProgress }: Deco
     onProgress?.(done / frames);
   };
   const channels = await runInSlices(audio.read(0, frames, onFrames), signal).finally(audio.close);
-  return { sampleRate, channels: await runInSlices(withoutCopy(channels), signal), loop };
+  const isMono = await runInSlices(isDualMono(channels), signal);
+  return { sampleRate, channels: isMono ? channels.slice(0, 1) : channels, loop };
 }
 
 export async function decodeByContext(file: Uint8Array, context?: BaseAudioContext): Promise<DecodedAudio> {
@@ -154,7 +156,7 @@ function toSeconds({ start, end }: FileLoop, frames: number, sampleRate: number)
   return start < last ? { start: start / sampleRate, end: last / sampleRate } : undefined;
 }
 
-/** As `withoutCopy`, for a stream, since mono is panned by another law. A few looks tell nearly all stereo from it. */
+/** Two equal channels are mono, as when decoded whole, since mono is panned by another law. A few looks tell nearly all stereo from it. */
 export function* streamWithoutCopy(audio: OpenAudio): Steps<OpenAudio> {
   const { frames, channelCount } = audio;
   if (channelCount !== 2) return audio;
@@ -162,7 +164,7 @@ export function* streamWithoutCopy(audio: OpenAudio): Steps<OpenAudio> {
   for (let first = 0; first < frames; first += PAGE_FRAMES) looks.push([first, PAGE_FRAMES]);
   for (const [first, most] of looks) {
     try {
-      if ((yield* withoutCopy(yield* audio.read(first, Math.min(most, frames - first)))).length === 2) return audio;
+      if (!(yield* isDualMono(yield* audio.read(first, Math.min(most, frames - first))))) return audio;
     } catch {
       // The playback that comes to the damage reports it.
     }
@@ -174,15 +176,4 @@ export function* streamWithoutCopy(audio: OpenAudio): Steps<OpenAudio> {
       return (yield* audio.read(first, count)).slice(0, 1);
     },
   };
-}
-
-/** Two equal channels are mono, which costs half. */
-function* withoutCopy(channels: Float32Array[]): Steps<Float32Array[]> {
-  if (channels.length !== 2) return channels;
-  const [left, right] = channels;
-  for (let frame = 0; frame < left.length; frame++) {
-    if (left[frame] !== right[frame]) return channels;
-    if (frame % BLOCK_SAMPLES === 0) yield;
-  }
-  return [left];
 }
