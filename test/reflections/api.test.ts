@@ -192,6 +192,23 @@ describe('they work', () => {
     );
   });
 
+  it.each([25, 30, 38])(
+    'with the same bits if the output is switched while an echo glides at %d m/s',
+    async (speed) => {
+      const run = async (frames: number) => {
+        const { renderer, clip, loop } = await stage({ output: '5.1', reflections: 1 });
+        renderer.createObstacle({ shape: { type: 'cuboid', width: 0.3, height: 20, depth: 40 }, position: [12, 0, 0] });
+        loop({}, await clip(noise(20000))).emitter.animate([
+          { time: 0, position: [1, 0, -1] },
+          { time: 10 / speed, position: [11, 0, -1] },
+        ]);
+        renderer.set({ output: 'mono' }, { at: 5633 / RATE, fade: 0 });
+        return join(Array.from({ length: 9600 / frames }, () => renderer.render(frames / RATE)[0]));
+      };
+      expect(deviation(await run(5), await run(9600))).toBe(0);
+    },
+  );
+
   it('with the same bits however the blocks fall', async () => {
     const run = async (blocks: number[]) => {
       const scene = await enter({ ...IN_BOX, renderer: { output: 'headphones' } });

@@ -51,6 +51,8 @@ export const HALL: Panel[] = [
   ...room([-5, 0, 13], [0, 3, 17], 0.35, '+x'),
 ];
 
+/** From its middle, nothing comes back for 0.15 s. */
+export const HANGAR = room([0, 0, 0], [60, 60, 60], 0.4);
 export const COURTYARD = room([0, 0, 0], [20, 10, 20], 0.1, '+y');
 export const STREET = room([0, 0, 0], [120, 15, 12], 0.1, '+y-x+x');
 

@@ -26,7 +26,7 @@ import {
   reflectedIn,
   responseOf,
 } from './listen.js';
-import { BOX, CORNER, COURTYARD, GROUND, HALL, obstaclesOf, room, STREET } from './spaces.js';
+import { BOX, CORNER, COURTYARD, GROUND, HALL, HANGAR, obstaclesOf, room, STREET } from './spaces.js';
 import { trace } from './tracer.js';
 
 // biome-ignore format: a scene a line
@@ -36,6 +36,8 @@ describe.each([
   ['a hall', HALL, [6, 1.5, 8], [14, 1.5, 22], 10_000, 0.2],
   ['a hall, from its closet', HALL, [-3.9, 1.5, 14], [14, 1.5, 22], 40_000, 0.35],
   ['a closet, from its hall', HALL, [6, 1.5, 8], [-1.9, 1.5, 16], 25_000, 0.35],
+  ['a hangar, far from every wall', HANGAR, [27, 32, 29], [33, 28.5, 34], 1_000_000, 0.2],
+  ['a hangar, on a floor that reflects nothing', HANGAR.map((panel) => panel.high[1] > 0 ? panel : { ...panel, absorption: 1 }), [27, 1.5, 29], [33, 1.5, 34], 2_000_000, 0.2],
   ['a courtyard', COURTYARD, [5, 1.5, 6], [13, 1.5, 12], 150_000, 0.35],
   ['a street', STREET, [60, 1.5, 7], [40, 1.5, 4], 400_000, 0.35],
 ])('in %s', { tags: 'long' }, (name, panels, position, listener, particles, tolerance) => {
@@ -71,6 +73,27 @@ it('keeps the decay of a hall for a click in its closet on the frame of a telepo
     expect.soft(Math.abs(figure('on a teleport, T30', decayOf(heard) / traced.decay - 1))).toBeLessThan(0.2);
     figure('on a teleport, dB', levelOfResponse(heard) - traced.level);
   }
+});
+
+// Few paths leave by the door and come back, and each click meets another few.
+it('rings alike for every click in a closet that opens on a hall', { tags: 'long' }, async () => {
+  const [position, listener] = [
+    [-3.9, 1.5, 14],
+    [-2, 1.5, 15.9],
+  ];
+  const decays: number[] = [];
+  for (let click = 0; click < 15; click++) {
+    const setting = { obstacles: obstaclesOf(HALL), listener: listener.with(0, -2 + click / 200), seconds: 2 };
+    const heard = await reflectedIn(setting, async (scene) => {
+      scene.renderer.render(1);
+      scene.renderer.playOneShot(await clickAfter(scene, 0), { position });
+    });
+    decays.push(decayOf(heard));
+  }
+  decays.sort((a, b) => a - b);
+  expect(figure('in a closet, the longest T30 over the shortest', decays[14] / decays[0])).toBeLessThan(2);
+  const error = decays[7] / trace(HALL, position, listener, 200_000).decay - 1;
+  expect(Math.abs(figure('in a closet, the median T30', error))).toBeLessThan(0.35);
 });
 
 it('is right for a sound that a crowd drowns', { tags: 'long' }, async () => {

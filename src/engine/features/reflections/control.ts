@@ -2,17 +2,18 @@
 
 import { fixed } from '../../../common/simd/record';
 import { QUANTUM, REVERBERATORS } from '../../../protocol/constants';
-import { after, type List } from '../../core/list';
+import type { List } from '../../core/list';
 import { config, framesIn, time } from '../../core/state';
 import type { Emitter } from '../../spatial/emitter';
 import { catchUp } from '../obstacles/placing';
 import { isBlocked } from '../obstacles/rays';
 import { world } from '../obstacles/records';
 import { between } from '../obstacles/vectors';
-import { stepEchoes } from './echoes';
-import { forgetPaths, paths, RECENT, scout, tracePaths, VERTICES } from './paths';
-import { fadePlanes, forgetPlanes } from './planes';
-import { closeSource, type ReflectedSource, sources } from './source';
+import { carryImages, stepEchoes } from './echoes';
+import { carryPaths, forgetPaths, paths, RECENT, scout, tracePaths, VERTICES } from './paths';
+import { carryPlanes, fadePlanes, forgetPlanes } from './planes';
+import { carried, carry, dropAnchor, hasRidden } from './ride';
+import { closeSource, forEachSource, type ReflectedSource, sources } from './source';
 import { isWanted, reflections } from './state';
 import { closeTail, stepTails, tailAt, takeClosed } from './tails';
 import { BETWEEN_TURNS, SELDOM, SOON, takeTurn } from './turn';
@@ -62,13 +63,29 @@ function charge(mark: i32): i32 {
   return spent;
 }
 
+function carrySource(source: ReflectedSource): void {
+  carry(source.at);
+  source.listener = carried(source.listener);
+  carryImages(source);
+}
+
 /** Brings the solver's world to now, and notices what has changed in it. */
-function followWorld(): void {
+export function followWorld(): void {
   catchUp();
+  if (reflections.changes !== world.changes) {
+    reflections.changes = world.changes;
+    reflections.changedAt = reflections.inUse ? world.now : -Infinity;
+    paths.atRest = 0;
+    if (hasRidden()) {
+      tracing.listener = carried(tracing.listener);
+      carryPaths();
+      carryPlanes();
+      forEachSource(carrySource);
+    }
+  }
+  dropAnchor();
   const travel = between(tracing.listener, world.listener);
-  if (travel > 0 || reflections.changes !== world.changes) paths.atRest = 0;
-  if (reflections.changes !== world.changes) reflections.changedAt = reflections.inUse ? world.now : -Infinity;
-  reflections.changes = world.changes;
+  if (travel > 0) paths.atRest = 0;
   if (!(travel <= JUMP) || !reflections.inUse) {
     // What no source accounts for any longer is not heard in another place.
     const isElsewhere = !reflections.inUse || isBlocked(tracing.listener, world.listener);
@@ -134,19 +151,11 @@ function trace(seconds: f32): void {
   tracing.spare = max<f32>(tracing.spare, 1);
 }
 
-/** Closes the sources of a list that have no echoes left. */
-function closeSources(list: List): void {
-  for (let link = list.first; link; ) {
-    const source = link.of<ReflectedSource>();
-    link = link.next;
-    if (!source.echoes) closeSource(source);
-  }
-}
+/** A bit for each tail that has closed in this quantum. */
+let closed = 0;
 
-function dropGainsInto(slots: i32, list: List): void {
-  for (let link = slots ? list.first : null; link; link = after(link)) {
-    for (let bits = slots; bits !== 0; bits &= bits - 1) link.of<ReflectedSource>().gains[ctz(bits)] = 0;
-  }
+function dropClosedGains(source: ReflectedSource): void {
+  for (let bits = closed; bits !== 0; bits &= bits - 1) source.gains[ctz(bits)] = 0;
 }
 
 export function controlReflections(quantumStarts: bool): void {
@@ -166,13 +175,11 @@ export function controlReflections(quantumStarts: bool): void {
     if (!isWanted()) closeTail(slot);
   }
   const used = stepTails(seconds) + stepEchoes(false, expired || !isWanted());
-  const closed = takeClosed();
-  dropGainsInto(closed, sources.young);
-  dropGainsInto(closed, sources.settled);
-  dropGainsInto(closed, sources.faint);
+  closed = takeClosed();
+  if (closed) forEachSource(dropClosedGains);
   if (isWanted()) return;
-  closeSources(sources.young);
-  closeSources(sources.settled);
-  closeSources(sources.faint);
+  forEachSource((source) => {
+    if (!source.echoes) closeSource(source);
+  });
   reflections.inUse = used > 0;
 }

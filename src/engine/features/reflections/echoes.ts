@@ -111,6 +111,14 @@ export function handOver(former: ReflectedSource, source: ReflectedSource): void
   former.images.sounding = 0;
 }
 
+/** Carries a source's images, as they were found and as they are played. */
+export function carryImages(source: ReflectedSource): void {
+  for (let bits = source.images.live | source.images.sounding; bits !== 0; bits &= bits - 1) {
+    source.images.items[ctz(bits)].carry();
+    if (source.echoes) changetype<EarlyEchoes>(source.echoes).eased[ctz(bits)].carry();
+  }
+}
+
 /** Gives a source a line, if it is among the strongest. One is kept free for the next. */
 export function claimEchoes(source: ReflectedSource, emitter: Emitter): void {
   let free = -1;

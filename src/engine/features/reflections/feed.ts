@@ -9,7 +9,7 @@ import type { Batch } from '../../spatial/batch';
 import type { Emitter } from '../../spatial/emitter';
 import type { Placement } from '../../spatial/placement';
 import type { Voice } from '../../voices/voice';
-import { takeFirstTurn } from './control';
+import { followWorld, takeFirstTurn } from './control';
 import { connect, handOver, retargetEchoes } from './echoes';
 import { findNearestOf } from './origin';
 import { factorOf, isReflected, openSource, outsideRooms, type ReflectedSource, tieOf, untie } from './source';
@@ -44,6 +44,7 @@ function sourceOf(emitter: Emitter): ReflectedSource | null {
   const known = tie.source;
   if (!known) return openSource(emitter);
   if (emitter.players > 0 && !tie.hasJumped) return known;
+  followWorld();
   const step = findNearestOf(emitter);
   step.between(known.at, step);
   if (step.length <= ELSEWHERE) return known;

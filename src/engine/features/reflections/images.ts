@@ -8,6 +8,7 @@ import { ALL, world } from '../obstacles/records';
 import { along, between, inner, times, unit } from '../obstacles/vectors';
 import { facing, shortOf } from './paths';
 import { planes, type SeenPlane } from './planes';
+import { Plane } from './ride';
 import { leftByAir, midOf } from './state';
 
 /** Seconds: the latest that a reflection may follow the direct sound. */
@@ -21,14 +22,11 @@ const ALIKE: f32 = 0.9;
 const FAINTEST: f32 = 0.0005;
 
 @unmanaged
-export class MirrorImage {
-  /** Of its plane, as in a `SeenPlane`. */
-  normal: v128;
+export class MirrorImage extends Plane {
   /** Where the sound meets the plane. */
   point: v128;
   /** The gain of the face in each band. */
   reflectance: v128;
-  offset: f32;
   /** Square metres of the plane that the listener sees. */
   area: f32;
   /** Metres from the source to the listener, by way of `point`. */

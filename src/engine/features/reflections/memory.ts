@@ -16,20 +16,13 @@ const PATIENCE: f32 = 5;
 const TELLING_EVIDENCE: f32 = 5;
 const TELLING_HITS: f32 = 10;
 const SURPRISE: f32 = 5;
+/** The share of the absent hits that counts in the next turn too, for a sound that has ended. Few paths may reach it in any one. */
+const STILL_MISSING: f32 = 0.8;
 /** So much shows that a way has opened where there was none. */
 const FIRST_EVIDENCE: f32 = 2;
 /** The standard errors by which recent paths must depart from an echogram to disturb it, and the seconds for which that lasts. */
 const DEPARTURE: f32 = 3.5;
 const DISTURBANCE = 1;
-
-/** Whether one turn's paths differ so much from an echogram that it is of no use. */
-export function isSurprised(old: Echogram, fresh: Echogram): bool {
-  const share = fresh.paths / max<f32>(old.paths, 1);
-  if (fresh.hits === 0) return old.hits * share >= TELLING_HITS;
-  if (old.hits === 0) return fresh.evidence >= FIRST_EVIDENCE;
-  if (fresh.energy > old.energy) return fresh.evidence >= TELLING_EVIDENCE && fresh.energy > SURPRISE * old.energy;
-  return old.evidence * share >= 2 * TELLING_EVIDENCE && fresh.energy * SURPRISE < old.energy;
-}
 
 /** The share of an echogram that is kept, after so much motion and time. */
 export function keptOf(old: Echogram, fresh: Echogram, metres: f32, seconds: f32, isDisturbed: bool): f32 {
@@ -50,6 +43,8 @@ export class Drift {
   /** The variance of that by chance: as those turns tell it, and as the echogram does. */
   ownVariance: f32;
   foretoldVariance: f32;
+  /** The hits that were foretold since the last turn that had any. They fade. */
+  missing: f32;
 
   get isDisturbed(): bool {
     return world.now < this.until;
@@ -57,6 +52,17 @@ export class Drift {
 
   disturb(): void {
     this.until = world.now + DISTURBANCE;
+  }
+
+  /** Whether the last paths differ so much from an echogram that it is of no use. */
+  isSurprised(old: Echogram, fresh: Echogram, hasEnded: bool): bool {
+    const share = fresh.paths / max<f32>(old.paths, 1);
+    const missing = this.missing + old.hits * share;
+    this.missing = hasEnded && fresh.hits === 0 ? missing * STILL_MISSING : 0;
+    if (fresh.hits === 0) return missing >= TELLING_HITS;
+    if (old.hits === 0) return fresh.evidence >= FIRST_EVIDENCE;
+    if (fresh.energy > old.energy) return fresh.evidence >= TELLING_EVIDENCE && fresh.energy > SURPRISE * old.energy;
+    return old.evidence * share >= 2 * TELLING_EVIDENCE && fresh.energy * SURPRISE < old.energy;
   }
 
   /** For each turn in which obstacles stir. */

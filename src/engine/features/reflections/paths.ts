@@ -1,14 +1,15 @@
 // Paths are traced from the listener, one after another, and the latest vertices are kept. Every source shares them.
 
 import { sine } from '../../../common/simd/functions';
-import { add, all, first, mul, sub } from '../../../common/simd/lanes';
+import { all, first, mul, sub } from '../../../common/simd/lanes';
 import type { Random } from '../../../common/simd/random';
 import { addressOf, fixed } from '../../../common/simd/record';
 import { findNearestHit, type Hit } from '../obstacles/rays';
 import { ALL, world } from '../obstacles/records';
-import { along, inner, lengthOf, times, unit, vector } from '../obstacles/vectors';
-import { BINS, binOf } from './bins';
+import { along, inner, times, unit, vector } from '../obstacles/vectors';
 import { countScout, notePlane } from './planes';
+import { carried, forgetRide, noteWitness } from './ride';
+import { ringing } from './ringing';
 import { leftByAir, midOf } from './state';
 
 /** A power of two. A ray that meets nothing takes a place too. */
@@ -71,6 +72,8 @@ class ListenerPaths {
   energy: v128;
   length: f32;
   fate: f32;
+  /** The first of an echogram's bins that it has yet to reach. */
+  bin: i32;
   /** 0 between paths. */
   bounces: i32;
   begun: u32;
@@ -84,11 +87,6 @@ class ListenerPaths {
   ring: PathRing;
   /** The rays since the listener or an obstacle last moved, up to `VERTICES`. */
   atRest: i32;
-  /**
-   * How the listener's place rings: the recent vertices' shares of a sound at the listener, by bins, as if nothing were
-   * between. The fourth lane counts them. It takes no rays, so it is known far better than any source's echogram.
-   */
-  ringing: InlineArray<v128, typeof BINS>;
 
   /** Square metres that are added to a late vertex's squared distance, or the few near a source would decide its decay. */
   get softening(): f32 {
@@ -107,13 +105,17 @@ const hit: Hit = fixed<Hit>();
 export function forgetPaths(): void {
   paths.valid = 0;
   paths.bounces = 0;
-  fadeRinging(0);
+  ringing.fade(0);
+  forgetRide();
 }
 
-function fadeRinging(kept: f32): void {
-  for (let bin = 0; bin < BINS; bin++) {
-    const sum = paths.ringing[bin];
-    paths.ringing[bin] = v128.and(times(sum, kept), f32x4.gt(sum, all(1e-20)));
+export function carryPaths(): void {
+  paths.point = carried(paths.point);
+  for (let age = paths.current; age > 0; age--) {
+    const index = i32((paths.head - age) & (VERTICES - 1));
+    const vertex = paths.ring.vertices[index];
+    vertex.point = carried(vertex.point);
+    scatterLanes(addressOf(paths.ring.fours[index >> 2]) + 4 * (index & 3), vertex.point);
   }
 }
 
@@ -164,6 +166,7 @@ function beginPath(): void {
   paths.point = world.listener;
   paths.energy = f32x4(1, 1, 1, 0);
   paths.length = 0;
+  paths.bin = 0;
   countScout();
 }
 
@@ -180,15 +183,6 @@ function areaOfLobe(cos: f32): f32 {
   return cos * 1.047 + rest * rest * rest * 0.196;
 }
 
-function noteRinging(vertex: PathVertex): void {
-  const back = sub(world.listener, vertex.point);
-  const distance = lengthOf(back);
-  const share = inner(back, vertex.normal) / (distance * (distance * distance + paths.softening) + 1e-9);
-  if (!(share > 0)) return;
-  const bin = binOf(vertex.length + distance);
-  paths.ringing[bin] = add(paths.ringing[bin], f32x4.replace_lane(times(vertex.weight, share), 3, 1));
-}
-
 function extend(): void {
   const index = i32(paths.head++ & (VERTICES - 1));
   const vertex = paths.ring.vertices[index];
@@ -198,9 +192,11 @@ function extend(): void {
   const direction = paths.direction;
   const met = findNearestHit(paths.point, along(paths.point, direction, REACH), ALL, hit);
   const distance = hit.share * REACH;
+  noteWitness(index, met ? hit.obstacle : null);
   // A path that has run into the very corner of two faces cannot leave it.
   if (!met || distance < 1e-4) {
     for (let column: usize = 0; column < offsetof<FourVertices>(); column += 16) store<f32>(lane + column, 0);
+    vertex.point = paths.point;
     paths.bounces = 0;
     return;
   }
@@ -213,6 +209,7 @@ function extend(): void {
   paths.length += distance;
   paths.freePath += (distance - paths.freePath) / f32(min(paths.valid + 4, 1024));
   const chance = paths.bounces === 0 ? f32(1) : chanceOf(paths.energy);
+  paths.bin = ringing.noteFlight(paths.bin, paths.length, times(paths.energy, f32(1) / chance));
   paths.energy = mul(mul(paths.energy, sub(all(1), hit.obstacle.absorption)), leftByAir(distance));
 
   vertex.weight = times(paths.energy, f32(1) / chance);
@@ -221,7 +218,7 @@ function extend(): void {
   vertex.normal = normal;
   vertex.length = paths.length;
   vertex.bounces = ++paths.bounces;
-  noteRinging(vertex);
+  ringing.noteVertex(sub(world.listener, vertex.point), normal, vertex.length, vertex.weight, paths.softening);
   const reflects: f32 = chanceOf(paths.energy) > 0 ? 1 : 0;
   scatterLanes(lane + offsetof<FourVertices>('x'), paths.point);
   scatterLanes(lane + offsetof<FourVertices>('normalX'), normal);
@@ -250,5 +247,5 @@ export function tracePaths(rays: i32, work: i32): void {
     paths.valid = min(paths.valid + 4, VERTICES);
     paths.atRest = min(paths.atRest + 4, VERTICES);
   }
-  fadeRinging(f32(1) - f32(cast) / f32(max(paths.atRest, RECENT)));
+  ringing.fade(f32(1) - f32(cast) / f32(max(paths.atRest, RECENT)));
 }

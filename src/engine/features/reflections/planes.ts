@@ -3,6 +3,7 @@
 import { all, least, most } from '../../../common/simd/lanes';
 import { fixed } from '../../../common/simd/record';
 import { inner } from '../obstacles/vectors';
+import { carried, Plane } from './ride';
 
 export const PLANES = 40;
 /** Hits are of one plane if their normals are within 8°, and they lie within so many metres of it. */
@@ -10,14 +11,10 @@ const PARALLEL: f32 = 0.99;
 const THICKNESS: f32 = 0.2;
 
 @unmanaged
-export class SeenPlane {
-  /** Towards the listener. */
-  normal: v128;
+export class SeenPlane extends Plane {
   /** The box of its hits. */
   low: v128;
   high: v128;
-  /** Of the plane from the origin, along the normal. */
-  offset: f32;
   /** Since the hit that found it, and `planes.rays` then. Both fade. */
   hits: f32;
   raysBefore: f32;
@@ -40,6 +37,15 @@ export const planes: SeenPlanes = fixed<SeenPlanes>();
 export function forgetPlanes(): void {
   planes.count = 0;
   planes.rays = 0;
+}
+
+export function carryPlanes(): void {
+  for (let index = 0; index < planes.count; index++) {
+    const plane = planes.items[index];
+    plane.carry();
+    plane.low = carried(plane.low);
+    plane.high = carried(plane.high);
+  }
 }
 
 /** Call for each ray from the listener, whether it meets anything or not. @inline */

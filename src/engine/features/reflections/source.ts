@@ -157,6 +157,14 @@ export function bytesOfSources(): usize {
   return MAX_SOURCES * strideOf<ReflectedSource>();
 }
 
+/** Calls a function for each that is open, in no order that may be relied on. */
+export function forEachSource(visit: (source: ReflectedSource) => void): void {
+  for (let index = 0; index < sources.used; index++) {
+    const source = within<ReflectedSource>(sources.records, index * strideOf<ReflectedSource>());
+    if (source.listed.list !== sources.free) visit(source);
+  }
+}
+
 /** Returns none if all are in use. */
 export function openSource(emitter: Emitter): ReflectedSource | null {
   if (sources.count === MAX_SOURCES) return null;

@@ -26,8 +26,9 @@ import { type Emitter, IS_REVERB } from '../../spatial/emitter';
 import { resetSettings, seekSettings, setAtOnce } from '../../spatial/settings';
 import { openEmitter } from '../../voices/emitters';
 import { jump, touch } from '../../voices/presence';
+import { isBlocked } from '../obstacles/rays';
 import { world } from '../obstacles/records';
-import { along, times } from '../obstacles/vectors';
+import { along, between, times } from '../obstacles/vectors';
 import { FAINTEST, Reverberator } from '../reverberation/reverberator';
 import { type Decay, freePathFor } from './fit';
 import { leftAfter, midOf, reflections } from './state';
@@ -43,11 +44,16 @@ const FED_RANGE: f32 = 100;
 const RANGE: f32 = 1000;
 /** The most by which the feeds' own account of its sound is taken to fall short. */
 const MISJUDGED: f32 = 4;
+/** The most by which the energies of a feed and its heir may differ, and the most metres between them. */
+const ALIKE: f32 = 10;
+const NEARBY: f32 = 6;
 
 /** One of a source's two decays, and its place in a tail. */
 @unmanaged
 export class TailFeed {
   decay: Inline<Decay>;
+  /** Where its source was last traced from. */
+  point: v128;
   listed: Inline<Link>;
   /** The second that `held` has been brought to. */
   heldAt: f64;
@@ -157,6 +163,18 @@ export class Tail extends Reverberator {
     this.targetGain = min(this.targetGain * sqrt(ratio), RANGE);
     this.measured *= ratio;
     this.held = max<f32>(0, this.held + change);
+  }
+
+  /** Has the oldest feed that is beside a silent one answer for its sound too, since a door does the same to both. */
+  bequeath(feed: TailFeed): void {
+    for (let link = this.feeds.first; link !== feed.listed; link = after(link)) {
+      const heir = changetype<Link>(link).of<TailFeed>();
+      if (heir.held === 0 || max(heir.energy, feed.energy) > ALIKE * min(heir.energy, feed.energy)) continue;
+      if (between(feed.point, heir.point) > NEARBY || isBlocked(feed.point, heir.point)) continue;
+      heir.held += (feed.held * feed.energy) / heir.energy;
+      feed.held = 0;
+      return;
+    }
   }
 
   /** Follows its feeds by a `share` of the way. */

@@ -9,7 +9,7 @@ import { LEVEL_WINDOW, levelAhead } from '../reverberation/signal';
 import { claimEchoes } from './echoes';
 import type { Echogram } from './echogram';
 import { type Decay, fitDecays } from './fit';
-import { DISTURBED_SECONDS, isSurprised, keptOf } from './memory';
+import { DISTURBED_SECONDS, keptOf } from './memory';
 import { locate, pointOfTurn } from './origin';
 import { paths, RECENT, VERTICES } from './paths';
 import { closeSource, outsideRooms, type ReflectedSource, sources, tieOf } from './source';
@@ -40,8 +40,11 @@ const WALKING_SPEED: f32 = 2;
 const LEAST_RISE: f32 = 1e-4;
 /** Seconds in which the shape of its decays follows the echogram. */
 const FOLLOWING: f32 = 0.25;
-/** A silent source is forgotten once it has less than this share of the tails' sound. */
-const NEGLIGIBLE: f32 = 0.02;
+/** A silent source seeks an heir once it has less than the first share of the tails' sound, and is forgotten below the second. */
+const MINOR: f32 = 0.1;
+const NEGLIGIBLE: f32 = 1e-4;
+/** The vertices that a new echogram weighs for each of its rays, beyond the recent. A turn that is short of work has few rays. */
+const VERTICES_TO_A_RAY = 128;
 /** The least mean square that a sounding signal counts as. */
 const LEAST_POWER: f32 = 1e-8;
 /** What it takes to look at one voice's samples, and to fit and place the decays, in the units of `world.work`. */
@@ -94,10 +97,13 @@ function ownShare(source: ReflectedSource, travel: f32, walked: f32, isDisturbed
   return isDisturbed ? min(share, (travel * WALKING_RATE) / (WALKING_SPEED * change + 1e-6)) : share;
 }
 
-function feed(part: TailFeed, power: f32, jumped: bool, own: f32): void {
+function feed(part: TailFeed, point: v128, power: f32, jumped: bool, own: f32): void {
+  part.point = point;
   if (part.slot >= 0) tailAt(part.slot).catchUp(part);
   part.power = power;
   placeFeed(part, part.decay.energy > 1e-12 ? part.decay.energy : 0, jumped, own);
+  if (power === 0 && part.slot >= 0 && part.held * part.energy < MINOR * levelOfTails())
+    tailAt(part.slot).bequeath(part);
 }
 
 function isHeard(source: ReflectedSource): bool {
@@ -126,13 +132,15 @@ export function takeTurn(source: ReflectedSource, emitter: Emitter | null, rays:
 
   const wasFaint = source.listed.list === sources.faint;
   const usable = min(paths.current, wasFaint ? RECENT / 4 : VERTICES);
-  const count = isNew ? usable : i32(min<u32>(paths.head - source.head, usable));
+  const count = isNew
+    ? min(usable, max(RECENT, rays * VERTICES_TO_A_RAY))
+    : i32(min<u32>(paths.head - source.head, usable));
   fresh.gather(point, source.images, count, rays, f32(paths.random.next()));
   source.isScant = fresh.evidence < SCANT_EVIDENCE && source.echogram.energy + fresh.energy > LEAST_RISE;
   if (source.isScant && !wasFaint) reflections.scantAt = world.now;
   if (stirred && !isNew) {
     source.drift.note(source.echogram, fresh, seconds);
-    isNew = isSurprised(source.echogram, fresh);
+    isNew = source.drift.isSurprised(source.echogram, fresh, !emitter);
     if (isNew) source.drift.disturb();
   }
   const isDisturbed = stirred && source.drift.isDisturbed;
@@ -153,8 +161,8 @@ export function takeTurn(source: ReflectedSource, emitter: Emitter | null, rays:
   follow(source, isYoung ? 1 : min<f32>(1, seconds / (isDisturbed ? DISTURBED_SECONDS : FOLLOWING)), most);
   const power = emitter ? source.power * outsideRooms(emitter) : f32(0);
   const own: f32 = jumped ? 0 : ownShare(source, between(position, source.position), walked, isDisturbed);
-  feed(source.long, power, jumped, own);
-  feed(source.brief, power, jumped, own);
+  feed(source.long, point, power, jumped, own);
+  feed(source.brief, point, power, jumped, own);
   if (emitter) tieOf(emitter).note(source);
 
   source.listener = world.listener;
