@@ -59,7 +59,8 @@ export async function race<Name extends string>(quick: boolean, plan: Race<Name>
     const ratios = rounds.map((round) => (round[row].cost / round[rival].cost) ** (compare === 'cost' ? 1 : -1));
     const cost = median(rounds.map((round) => round[row].cost));
     const load = (100 * cost * rows[name].voices * SAMPLE_RATE) / 1e9;
-    const range = row === rival ? '' : `${figure(Math.min(...ratios))} to ${figure(Math.max(...ratios))}`;
+    const range =
+      row === rival || rounds.length === 1 ? '' : `${figure(Math.min(...ratios))} to ${figure(Math.max(...ratios))}`;
     return { name, cost, load, ratio: median(ratios), range, level: rounds[0][row].level };
   });
   printTable(

@@ -55,8 +55,15 @@ export const SOUNDS = noises(SAMPLE_RATE, (index) => 2 * SAMPLE_RATE + 37 * inde
 
 export const clipOf = <T>(clips: T[], voice: number): T => clips[voice % clips.length];
 
-/** Seconds into its clip. Exact in binary and in frames, so that no player has to interpolate. */
-export const offsetOf = (voice: number): number => ((Math.floor(voice / CLIPS) * 101) % 256) / 128;
+/**
+ * Seconds into its clip. The voices of a clip are spread all over it, so that none finds its samples in a cache.
+ * It is exact in binary and in frames, so that no player has to interpolate.
+ */
+export function offsetOf(voice: number, sounds = SOUNDS): number {
+  const { channels, sampleRate } = clipOf(sounds, voice);
+  const seconds = channels[0].length / sampleRate;
+  return Math.floor(128 * seconds * ((Math.floor(voice / sounds.length) * 0.754878) % 1)) / 128;
+}
 
 /** The corners of a closed path within `reach` metres of the origin, one every `LEG_SECONDS`. */
 export function pathOf(voice: number, reach = 20): Point[] {
@@ -133,7 +140,7 @@ export async function playVoices(
   const clips = await createClips(renderer, sounds);
   for (let voice = 0; voice < scene.voices; voice++) {
     const emitter = createMover(renderer, voice, scene, groups[voice % groups.length]);
-    emitter.play(clipOf(clips, voice), { loop: true, offset: offsetOf(voice), rate: rateOf(voice, scene) });
+    emitter.play(clipOf(clips, voice), { loop: true, offset: offsetOf(voice, sounds), rate: rateOf(voice, scene) });
   }
   return clips;
 }

@@ -28,7 +28,7 @@ export function startSources(context: BaseAudioContext, scene: Voices, sounds = 
   return Array.from({ length: scene.voices }, (_, voice) => {
     const playbackRate = rateOf(voice, scene);
     const source = new AudioBufferSourceNode(context, { buffer: clipOf(buffers, voice), loop: true, playbackRate });
-    source.start(0, offsetOf(voice));
+    source.start(0, offsetOf(voice, sounds));
     return source;
   });
 }

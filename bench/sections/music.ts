@@ -90,7 +90,7 @@ export const controls: Section = async (quick) => {
   await race(quick, {
     title: '256 moving cuboids with filters of their own',
     compare: 'cost',
-    budget: 12,
+    budget: 40,
     rows: {
       None: { voices },
       'A low-pass on each': { voices, settings: { lowpass: 3400 } },

@@ -21,18 +21,22 @@ async function bySemitone(rounds: number): Promise<Target> {
   return target('From rate 0.25 to 4: the largest cost over that a semitone lower', Math.max(...steps), 'at most', 1.5);
 }
 
-async function shortLoops(quick: boolean): Promise<Target> {
+async function byLoopLength(quick: boolean): Promise<Target> {
   const mix = { voices: 256, seconds: 4 };
+  // Long enough to keep its own rate, and so to be converted as it plays.
+  const long = { voices: 256, seconds: 1, sounds: { frames: 20 * 44_100 } };
   const results = await race(quick, {
     title: '256 moving cuboids, by the length of their loops',
     compare: 'cost',
-    budget: 16,
+    budget: 45,
     rows: {
       '2 s at 48 kHz': mix,
       '20,672 frames at 44.1 kHz': { ...mix, sounds: { frames: 20_672 } },
       '1,000 frames at 44.1 kHz': { ...mix, sounds: { frames: 1000 } },
+      '20 s at 44.1 kHz': long,
       '2 s at 48 kHz, pitched': { ...mix, rates: [0.8, 1.25], rival: true },
       '20,672 frames at 44.1 kHz, pitched': { ...mix, rates: [0.8, 1.25], sounds: { frames: 20_672 } },
+      '20 s at 44.1 kHz, pitched': { ...long, rates: [0.8, 1.25] },
     },
   });
   return target(
@@ -43,4 +47,4 @@ async function shortLoops(quick: boolean): Promise<Target> {
   );
 }
 
-export const rates: Section = async (quick) => [await bySemitone(quick ? 5 : 15), await shortLoops(quick)];
+export const rates: Section = async (quick) => [await bySemitone(quick ? 5 : 15), await byLoopLength(quick)];

@@ -13,7 +13,8 @@ async function raceMixes(quick: boolean, what: string, files: string[] = [], mon
   const results = await race(quick, {
     title: `256 moving cuboids in Chromium, playing ${what}`,
     compare: 'speed',
-    budget: files.length > 0 ? 22 : 40,
+    // One round's ratio can be off by half on a shared machine, so the headline takes many.
+    budget: 180,
     routes,
     rows: withRivals(MIXES, 'k-rate', files.length > 0 ? { sounds: { urls: Object.keys(routes), mono } } : {}),
   });
