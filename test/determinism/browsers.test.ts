@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { BROWSERS, openDriverless } from '../support/browser.js';
 import { hashOffline } from './render.js';
 import { FIRST_OUTPUTS, OUTPUTS } from './scene.js';
@@ -7,6 +7,8 @@ const TRANSPORTS = ['shared-memory', 'messages'];
 const pages = {};
 
 beforeAll(async () => {
+  // WebKitGTK's background compiler can corrupt any running WebAssembly: see docs/testing.md. Every tier still runs.
+  vi.stubEnv('JSC_useConcurrentJIT', '0');
   for (const browser of BROWSERS) pages[browser] = await openDriverless(browser, 'test/determinism/render.ts');
 });
 afterAll(() => Promise.all(Object.values(pages).map((page) => page.close())));
