@@ -48,7 +48,7 @@ export { linkObstacles } from './features/obstacles/control';
 export { forecastPages } from './features/streams/forecast';
 export { beginReadings, nextReading } from './feedback/turns';
 export { channels, connectedOutputs, fadeOut } from './mixer/outlet';
-export { render, skipTo } from './render';
+export { render, restOfQuantum, skipTo } from './render';
 export { foldChannel, staging } from './voices/input';
 
 /** Twice what is handed over at a time, since the host copies whole pages. */

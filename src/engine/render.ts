@@ -64,6 +64,11 @@ function mix(offset: i32, frames: i32): void {
   deliverAll(root.bus, offset, frames);
 }
 
+/** The frames that are left of this quantum, or all of the next. */
+export function restOfQuantum(): i32 {
+  return time.now < time.quantumEnd ? i32(time.quantumEnd - time.now) : QUANTUM;
+}
+
 /** Renders at most a quantum's worth of frames into the host's channels. */
 export function render(frames: i32): void {
   assert(frames <= QUANTUM);

@@ -56,8 +56,9 @@ function captureInputs(kernel: Kernel, inputs: Ports, at: number, frames: number
 /** Allocates nothing. */
 export function renderBlock(kernel: Kernel, inputs: Ports, outputs: Ports, length: number): void {
   const { call } = kernel;
-  for (let at = 0; at < length; at += QUANTUM) {
-    const frames = Math.min(QUANTUM, length - at);
+  for (let at = 0, frames = 0; at < length; at += frames) {
+    // A piece that crossed into the next quantum would have every player mixed twice.
+    frames = Math.min(call.restOfQuantum(), length - at);
     captureInputs(kernel, inputs, at, frames);
     call.render(frames);
     copyMix(kernel, 0, outputs[0], at, frames);

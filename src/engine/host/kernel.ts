@@ -25,6 +25,7 @@ type Exports = Record<Addresses, { value: number }> & {
   nextInput(): number;
   foldChannel(channel: number): void;
   captureInput(frames: number): void;
+  restOfQuantum(): number;
   render(frames: number): void;
   connectedOutputs(): number;
   fadeOut(): void;
