@@ -43,18 +43,28 @@ class PlaceRinging {
   }
 
   /**
-   * A bin, for a source whose `closeness` is from 0, in another space, to 1, with the listener. Late sound may ring in the next
+   * The bins, for a source whose `closeness` is from 0, in another space, to 1, with the listener. Late sound may ring in the next
    * room, and then comes back as weakly as it got there. With E(t) the energy in flight, the exponential through E(t/2) and E(t)
    * starts at E(t/2)² / E(t), and that over E(0) is the share that got there. It is 1 where all sound decays alike.
    * It is less under the open sky too, where only a small share meets the far walls.
    */
-  at(bin: i32, closeness: f32): v128 {
-    if (bin < 2) return this.returned[bin];
-    // Half of a bin's start lies two bins earlier.
-    const between = (startOf(bin) / 2 - startOf(bin - 2)) / (startOf(bin - 1) - startOf(bin - 2));
-    const halfway = blend(this.octavesAt(bin - 2), this.octavesAt(bin - 1), all(between));
-    const octaves = least(all(0), sub(times(halfway, 2), add(this.octavesAt(bin), this.octavesAt(0))));
-    return mul(this.returned[bin], f32x4.replace_lane(exponential(times(octaves, closeness)), 3, 1));
+  writeBins(closeness: f32, out: usize): void {
+    const atStart = this.octavesAt(0);
+    let twoBefore = atStart;
+    let before = this.octavesAt(1);
+    v128.store(out, this.returned[0]);
+    v128.store(out + 16, this.returned[1]);
+    for (let bin = 2; bin < BINS; bin++) {
+      const here = this.octavesAt(bin);
+      // Half of a bin's start lies two bins earlier.
+      const between = (startOf(bin) / 2 - startOf(bin - 2)) / (startOf(bin - 1) - startOf(bin - 2));
+      const halfway = blend(twoBefore, before, all(between));
+      const octaves = least(all(0), sub(times(halfway, 2), add(here, atStart)));
+      const share = f32x4.replace_lane(exponential(times(octaves, closeness)), 3, 1);
+      v128.store(out + 16 * bin, mul(this.returned[bin], share));
+      twoBefore = before;
+      before = here;
+    }
   }
 
   private octavesAt(bin: i32): v128 {

@@ -37,11 +37,9 @@ export function estimateSpread(echogram: Echogram): v128 {
   const late = most(all(0), sub(echogram.sum, early));
   const closeness = min<f32>(1, max<f32>(0, (midOf(early) / midOf(echogram.sum) - APART) / (TOGETHER - APART)));
   // The place's bins wait in `spread` for the last pass.
+  ringing.writeBins(closeness, spread);
   let places = all(1e-12);
-  for (let bin = 0; bin < BINS; bin++) {
-    v128.store(spread + 16 * bin, ringing.at(bin, closeness));
-    places = add(places, spreadAt(bin));
-  }
+  for (let bin = 0; bin < BINS; bin++) places = add(places, spreadAt(bin));
   const evidencePerHit = echogram.evidence / max<f32>(1, hitsOf(places));
   let ratio = div(echogram.sum, places);
   let sum = all(1e-30);
